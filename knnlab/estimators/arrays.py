@@ -45,8 +45,8 @@ def in_threads(
 
 
 def decay(exponent: Floats) -> Floats:
-    """exp, in place. It stops at 1e-304, since underflowing takes ten times as long."""
-    return np.exp(np.maximum(exponent, -700, out=exponent), out=exponent)
+    """exp, in place, for exponents up to 0. It stops at 1e-304, since underflow is slow."""
+    return np.exp(exponent.clip(-700, 0, out=exponent), out=exponent)
 
 
 def unit_of(values: Floats) -> float:
@@ -66,3 +66,15 @@ def varying_columns(X: Floats) -> Mask:
     varies = (X[:32] != X[0]).any(axis=0)
     varies[~varies] = (X[:, ~varies] != X[0, ~varies]).any(axis=0)
     return varies
+
+
+def without_repeats(table: Floats) -> tuple[Floats, Indices | slice]:
+    """Fewer rows, if many repeat, and the index that makes the table out of them again."""
+    # Sorting one number for each row is far quicker than sorting the rows.
+    keys = np.einsum("ij,j->i", table, np.cos(np.arange(table.shape[1])) / table.shape[1])
+    in_order = np.sort(keys)
+    if np.count_nonzero(in_order[1:] == in_order[:-1]) > len(table) / 4:
+        _, first, twin = np.unique(keys, return_index=True, return_inverse=True)
+        if np.array_equal(table[first[twin]], table):
+            return table[first], twin
+    return table, slice(None)

@@ -1,5 +1,6 @@
 """What every estimator shares: parameters, fitting, queries, and scikit-learn's protocol."""
 
+from functools import cache
 from inspect import signature
 from typing import Any, Self
 
@@ -19,6 +20,12 @@ from knnlab.estimators.checks import (
 TIED_VOTE = 1e-9  # class shares this close differ only by rounding
 
 
+@cache
+def _parameters(rule: type) -> tuple[str, ...]:
+    """Reading a signature takes as long as a small fit, so it is read once."""
+    return tuple(signature(rule).parameters)
+
+
 class Estimator:
     """A rule whose parameters are the arguments of its `__init__`. `fit` checks them."""
 
@@ -26,7 +33,8 @@ class Estimator:
     columns_: list[Any] | None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in signature(type(self)).parameters}
+        rule: type = type(self)
+        return {name: getattr(self, name) for name in _parameters(rule)}
 
     def set_params(self, **changes: Any) -> Self:
         known = self.get_params()

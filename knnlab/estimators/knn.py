@@ -6,7 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import BLOCK_ENTRIES, Floats, Indices, Labels, Mask, Seed
+from knnlab.estimators.arrays import (
+    BLOCK_ENTRIES,
+    Floats,
+    Indices,
+    Labels,
+    Mask,
+    Seed,
+    without_repeats,
+)
 from knnlab.estimators.base import TIED_VOTE, Classifier, Estimator, Regressor, accuracy, r_squared
 from knnlab.estimators.checks import (
     as_labels,
@@ -21,11 +29,24 @@ from knnlab.estimators.search import Neighbours, Search
 
 WEIGHTINGS = ("uniform", "distance")
 
+Answer = Callable[[Neighbours], Labels]  # a row for each query of a block
+
 
 def _checked_k(k: Any, available: int, rows: str = "training rows") -> int:
     if whole_number("k", k) > available:
         raise ValueError(f"k is {k}, but there are only {available} {rows}. Lower k.")
     return int(k)
+
+
+def _in_order(neighbours: Iterator[Neighbours], answer: Answer, n: int) -> Labels:
+    """The answers for n queries, whose blocks come in any order."""
+    first = next(neighbours)
+    some = answer(first)
+    answers = np.empty((n, *some.shape[1:]), some.dtype)
+    answers[first.queries] = some
+    for near in neighbours:
+        answers[near.queries] = answer(near)
+    return answers
 
 
 class _WeightedNeighbours(Estimator):
@@ -39,16 +60,33 @@ class _WeightedNeighbours(Estimator):
         one_of("weighting", self.weighting, WEIGHTINGS)
         self._search = Search(X, self.metric)
 
-    def _around(self, Q: Floats, entries: int = BLOCK_ENTRIES) -> Iterator[Neighbours]:
-        return self._search.around(Q, self.k, entries)
+    @property
+    def _entries(self) -> int:
+        return BLOCK_ENTRIES
 
-    def _left_out(self, k: int, entries: int = BLOCK_ENTRIES) -> Iterator[Neighbours]:
+    @property
+    def _by_distance(self) -> bool:
+        return self.weighting == "distance"
+
+    def _around(self, Q: Floats) -> Iterator[Neighbours]:
+        return self._search.around(Q, self.k, self._entries, exact=self._by_distance)
+
+    def _left_out(self, k: int) -> Iterator[Neighbours]:
         k = _checked_k(k, len(self.X_) - 1, "rows once one is left out")
-        return self._search.leaving_one_out(k, entries)
+        return self._search.leaving_one_out(k, self._entries, exact=self._by_distance)
+
+    def _at(self, Q: ArrayLike, answer: Answer) -> Labels:
+        """The answer at each query. Repeats are asked once, since on a grid each has many ties."""
+        queries, repeated = without_repeats(self._queries(Q))
+        return _in_order(self._around(queries), answer, len(queries))[repeated]
+
+    def _at_each_row(self, answer: Answer) -> Labels:
+        self._require_fit()
+        return _in_order(self._left_out(self.k), answer, len(self.X_))
 
     def _strength(self, near: Neighbours) -> Floats:
         """What a whole seat is worth: 1, or 1/distance. Rows at distance 0 take everything."""
-        if self.weighting == "uniform":
+        if not self._by_distance:
             return np.ones_like(near.distance)
         nearest, distance = near.distance[:, :1], near.distance
         return np.divide(nearest, distance, out=np.ones_like(distance), where=distance > 0)
@@ -79,13 +117,11 @@ class KNNRegressor(_WeightedNeighbours, Regressor):
     """
 
     def predict(self, Q: ArrayLike) -> Floats:
-        queries = self._queries(Q)
-        return self._means(self._around(queries), len(queries))
+        return self._at(Q, self._means)
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows."""
-        self._require_fit()
-        return self._means(self._left_out(self.k), len(self.X_))
+        return self._at_each_row(self._means)
 
     def loo_curve(self, X: ArrayLike, y: ArrayLike, values: Iterable[int]) -> Floats:
         """The leave-one-out mean squared error for each k in `values`, from one search."""
@@ -96,11 +132,8 @@ class KNNRegressor(_WeightedNeighbours, Regressor):
             total += np.square(model._running_means(near, residuals, ks)).sum(axis=0)
         return total / len(model.y_)
 
-    def _means(self, neighbours: Iterator[Neighbours], n: int) -> Floats:
-        means = np.empty(n)
-        for near in neighbours:
-            means[near.queries] = (self._shares(near) * self.y_[near.rows]).sum(axis=1)
-        return means
+    def _means(self, near: Neighbours) -> Floats:
+        return (self._shares(near) * self.y_[near.rows]).sum(axis=1)
 
 
 class KNNClassifier(_WeightedNeighbours, Classifier):
@@ -115,27 +148,21 @@ class KNNClassifier(_WeightedNeighbours, Classifier):
         return BLOCK_ENTRIES // len(self.classes_)  # votes are tallied for each class
 
     def predict(self, Q: ArrayLike) -> Labels:
-        queries = self._queries(Q)
-        return self._elect(self._around(queries, self._entries), len(queries))
+        return self._at(Q, self._elected)
 
     def predict_proba(self, Q: ArrayLike) -> Floats:
         """Each class's share of the vote, in the order of `classes_`."""
-        queries = self._queries(Q)
-        votes = np.empty((len(queries), len(self.classes_)))
-        for near in self._around(queries, self._entries):
-            votes[near.queries] = self._votes(near).T
-        return votes
+        return self._at(Q, lambda near: self._votes(near).T)
 
     def loo_predict(self) -> Labels:
         """Each training row's label as predicted from all the other rows."""
-        self._require_fit()
-        return self._elect(self._left_out(self.k, self._entries), len(self.X_))
+        return self._at_each_row(self._elected)
 
     def loo_curve(self, X: ArrayLike, y: ArrayLike, values: Iterable[int]) -> Floats:
         """The leave-one-out error rate for each k in `values`, from one search."""
         ks, model = each("k", values, whole_number), self._with(k=1).fit(X, y)
         mistakes = np.zeros(len(ks))
-        for near in model._left_out(int(ks.max()), model._entries):
+        for near in model._left_out(int(ks.max())):
             is_class = model._codes[near.rows] == np.arange(len(model.classes_))[:, None, None]
             winners = model._winners(near, model._running_means(near, is_class, ks))
             mistakes += (winners != model._codes[near.queries, None]).sum(axis=0)
@@ -160,11 +187,8 @@ class KNNClassifier(_WeightedNeighbours, Classifier):
         leads = votes >= votes.max(axis=0) - TIED_VOTE
         return np.where(leads, nearest_member[..., None], np.inf).argmin(axis=0)
 
-    def _elect(self, neighbours: Iterator[Neighbours], n: int) -> Labels:
-        winners = np.empty(n, dtype=np.intp)
-        for near in neighbours:
-            winners[near.queries] = self._winners(near, self._votes(near)[..., None])[:, 0]
-        return self.classes_[winners]
+    def _elected(self, near: Neighbours) -> Labels:
+        return self.classes_[self._winners(near, self._votes(near)[..., None])[:, 0]]
 
 
 class KNNRule(Estimator):
@@ -200,7 +224,7 @@ class KNNRule(Estimator):
     def predict(self, Q: ArrayLike) -> Labels:
         queries = self._queries(Q)
         answers: list[Any] = [None] * len(queries)
-        for near in self._search.around(queries, self.k):
+        for near in self._search.around(queries, self.k, exact=False):
             order = np.lexsort([self._priority[near.rows], near.distance])[:, : self.k]
             for query, rows in zip(near.queries, np.take_along_axis(near.rows, order, axis=1)):
                 answers[query] = self.phi(queries[query], self.X_[rows], self.y_[rows])

@@ -1,97 +1,122 @@
-"""Brute-force search for high dimension: screen all pairs cheaply, then measure the survivors.
+"""Brute-force search: screen all pairs cheaply, and measure only those left in doubt.
 
 For Euclidean distance the screen is one single-precision matrix product, from
 ‖q − x‖² = ‖q‖² + ‖x‖² − 2 q·x. With the data centred, rounding moves that sum by less than
 γ(‖q‖² + ‖x‖²), where γ = (2d + 8)ε. Taking that much off gives a bound `low` with
 
-    low ≤ ‖q − x‖² ≤ low + 2γ(‖q‖² + ‖x‖²),
+    low ≤ ‖q − x‖² ≤ low + 2γ(‖q‖² + ‖x‖²).
 
-and ‖x‖² ≤ 2‖q‖² + 2‖q − x‖² turns the right side into ‖q − x‖² ≤ (low + 6γ‖q‖²)/(1 − 4γ).
-So the screen never drops a true neighbour, and an outlier does not widen the margin of the rest.
-This module is about speed alone: a first reading of k-NN can skip it.
+Rows whose intervals do not meet are in the right order already. The rest are measured in double
+precision. This module is about speed alone: a first reading of k-NN can skip it.
 """
 
-from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators.arrays import CACHE_ENTRIES, Floats, Indices, blocks, typical_row
+from knnlab.estimators.arrays import (
+    BLOCK_ENTRIES,
+    CACHE_ENTRIES,
+    Floats,
+    Indices,
+    Mask,
+    blocks,
+    in_threads,
+    typical_row,
+)
+from knnlab.estimators.selection import TILE_ENTRIES, Selection, pick, smallest, smallest_products
 
-SCREEN_ENTRIES = 2**22
-UNDERFLOW = 1e-33  # covers what single precision flushes to zero
+UNDERFLOW = 1e5  # this many of the smallest normal numbers cover all that is flushed to zero
+BLURRED = 0.1  # a margin above this share of the squared distance leaves most rows in doubt
 
 
 class Scan:
     """Search by inspecting every row of X, whose coordinates must be of an ordinary size."""
 
-    def __init__(self, X: Floats, order: float) -> None:
+    def __init__(self, X: Floats, order: float, precision: type = np.float32) -> None:
         self.X, self.order = X, order
-        self.gamma = (2 * X.shape[1] + 8) * float(np.finfo(np.float32).eps)
+        self.gamma = (2 * X.shape[1] + 8) * float(np.finfo(precision).eps)
         self.by_products = order == 2 and self.gamma < 0.1
         if self.by_products:
             self.centre = typical_row(X)
-            self.right = self._centred(X, square_at=-1)
+            self.right = self._centred(X, precision, square_at=-1)
 
-    def query(self, Q: Floats, width: int) -> tuple[Floats, Indices]:
-        """Distances and indices of each query's `width` nearest rows, nearest first."""
-        distance, index = np.empty((len(Q), width)), np.empty((len(Q), width), dtype=np.intp)
-        for block in blocks(len(Q), len(self.X), max(SCREEN_ENTRIES, self.X.size // 2)):
-            survives = self._screen(Q[block], width)
-            distance[block], index[block] = self._measure(Q[block], survives, width)
-        return distance, index
+    def query(self, Q: Floats, k: int, width: int, slack: float) -> Selection:
+        """Distances and indices of each query's `width` nearest rows, nearest first.
 
-    def _centred(self, points: Floats, square_at: int) -> Floats:
+        Up to the k-th, distances within `slack` of each other are exact, and the rest may be a
+        little short. Rows listed at the last distance, and rows not listed, are at least that far.
+        """
+        m, d = self.X.shape
+        if self.by_products:
+            # Each block of queries reads all of X, so it must be large enough to repay that.
+            parts = blocks(len(Q), 1, min(max(64, 2 * d, TILE_ENTRIES // m), 1024))
+            found = [self._screened(Q[part], k, width, slack) for part in parts]
+        else:
+            found = in_threads(
+                lambda part: smallest(cdist(Q[part], self.X, "minkowski", p=self.order), width),
+                blocks(len(Q), m, BLOCK_ENTRIES // 2),
+                worth_a_thread=1,
+            )
+        distances, rows = zip(*found)
+        return np.concatenate(distances), np.concatenate(rows)
+
+    @cached_property
+    def _finer(self) -> "Scan":
+        """For a cluster so far from the centre that single precision sees it as one point."""
+        return Scan(self.X, self.order, np.float64)
+
+    def _centred(self, points: Floats, precision: type, square_at: int) -> Floats:
         """Centred points with two more columns: 1, and (1 − γ) times the squared length."""
-        table = np.empty((len(points), points.shape[1] + 2), dtype=np.float32)
-        centred = np.subtract(points, self.centre, out=table[:, :-2])
+        table: Floats = np.empty((len(points), points.shape[1] + 2), dtype=precision)
         table[:, -2:] = 1
-        table[:, square_at] = (1 - self.gamma) * np.einsum("ij,ij->i", centred, centred)
+
+        def fill(block: slice) -> None:
+            centred = np.subtract(points[block], self.centre, out=table[block, :-2])
+            table[block, square_at] = (1 - self.gamma) * np.einsum("ij,ij->i", centred, centred)
+
+        in_threads(fill, blocks(*points.shape))
         return table
 
-    def _screen(self, Q: Floats, width: int) -> Indices:
-        """Flat positions of the (query, row) pairs that may be among the nearest."""
-        if not self.by_products:
-            return _smallest(cdist(Q, self.X, "minkowski", p=self.order), width, lambda kth: kth)
-        left = self._centred(Q, square_at=-2)
+    def _bounds(self, Q: Floats, width: int) -> tuple[Floats, Floats, Indices]:
+        """Low and high bounds on the squared distance, for the rows whose low bounds are least."""
+        precision = self.right.dtype.type
+        left = self._centred(Q, precision, square_at=-2)
         left[:, :-2] *= -2
-        margin = 6 * self.gamma * left[:, [-2]] / (1 - self.gamma) + UNDERFLOW
-        return _smallest(
-            left @ self.right.T, width, lambda kth: (kth + margin) / (1 - 4 * self.gamma)
-        )
+        screen, rows = smallest_products(left, self.right, width)
+        squares = left[:, [-2]] + self.right[:, -1][rows].max(axis=1, keepdims=True)
+        flushed = UNDERFLOW * float(np.finfo(precision).smallest_normal)
+        low = screen.astype(float) - flushed
+        high = low + 2 * (self.gamma / (1 - self.gamma) * squares + flushed)
 
-    def _measure(self, Q: Floats, pairs: Indices, width: int) -> tuple[Floats, Indices]:
-        """The nearest `width` among each query's surviving pairs, in double precision."""
-        query, row = np.divmod(pairs, len(self.X))
-        first = np.searchsorted(query, np.arange(len(Q)))
-        slot = np.arange(len(pairs)) - first[query]
-        distance = np.full((len(Q), slot.max() + 1), np.inf)
-        for block in blocks(len(pairs), Q.shape[1], CACHE_ENTRIES):
-            gaps = self.X[row[block]] - Q[query[block]]
-            distance[query[block], slot[block]] = (
-                np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
-                if self.order == 2
-                else np.linalg.norm(gaps, self.order, axis=1)
+        blurred = high[:, -1] - low[:, -1] > BLURRED * high[:, -1]
+        if precision == np.float32 and blurred.any():
+            low[blurred], high[blurred], rows[blurred] = self._finer._bounds(Q[blurred], width)
+        return np.maximum(low, 0), high, rows
+
+    def _screened(self, Q: Floats, k: int, width: int, slack: float) -> Selection:
+        low, high, rows = self._bounds(Q, width)
+        low, high = np.sqrt(low), np.sqrt(high)
+        meets_next = low[:, 1:] <= np.minimum(high[:, :-1], high[:, k - 1 : k]) + slack
+        if len(unsure := np.flatnonzero(meets_next.any(axis=1))):
+            low[unsure], rows[unsure] = self._measured(
+                Q[unsure], low[unsure], rows[unsure], meets_next[unsure]
             )
-        nearest = np.argsort(distance, axis=1)[:, :width]
-        return np.take_along_axis(distance, nearest, axis=1), row[first[:, None] + nearest]
+        return low, rows
 
-
-def _smallest(table: Floats, k: int, limit: Callable[[Floats], Floats]) -> Indices:
-    """Flat positions, in order, of the entries up to `limit` of a value at least the k-th smallest.
-
-    Column j belongs to group j mod `groups`. One pass finds each group's minimum. The k-th
-    smallest minimum sets the limit, and only groups that reach below it are looked at again.
-    """
-    n, m = table.shape
-    depth = max(1, int(np.sqrt(m / (8 * k))))
-    groups = m // depth
-    minima = table[:, : depth * groups].reshape(n, depth, groups).min(axis=1)
-    spare = table[:, depth * groups :]
-    np.minimum(minima[:, : spare.shape[1]], spare, out=minima[:, : spare.shape[1]])
-
-    limits = limit(np.partition(minima, k - 1, axis=1)[:, [k - 1]])
-    row, group = np.divmod(np.flatnonzero(minima <= limits), groups)
-    columns = group[:, None] + groups * np.arange(depth + 1)
-    positions = row[:, None] * m + columns
-    return np.sort(positions[(table.take(positions, mode="clip") <= limits[row]) & (columns < m)])
+    def _measured(self, Q: Floats, distance: Floats, rows: Indices, meets_next: Mask) -> Selection:
+        """Measure both rows of every pair whose order is in doubt, and sort again."""
+        # A row that is not listed may be as near as the screen put the last one.
+        horizon = distance[:, [-1]] if rows.shape[1] < len(self.X) else np.inf
+        in_doubt = np.zeros(rows.shape, dtype=bool)
+        in_doubt[:, :-1] = meets_next
+        in_doubt[:, 1:] |= meets_next
+        query, rank = np.nonzero(in_doubt)
+        for block in blocks(len(query), Q.shape[1], CACHE_ENTRIES):
+            pairs = query[block], rank[block]
+            gaps = self.X.take(rows[pairs], axis=0)
+            gaps -= Q.take(query[block], axis=0)
+            distance[pairs] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        order = distance.argsort(axis=1)
+        return np.minimum(pick(distance, order), horizon), pick(rows, order)

@@ -18,7 +18,6 @@ from knnlab.estimators.checks import distance_unit, in_units, one_of
 from knnlab.estimators.scan import Scan
 
 NORM_ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
-MAX_TREE_DIMENSION = 8  # beyond this a k-d tree inspects too many points to pay its way
 
 
 class Neighbours(NamedTuple):
@@ -31,6 +30,8 @@ class Neighbours(NamedTuple):
     def seats(self, k: int) -> Floats:
         """Each row's share of a seat: 1 inside the k-th distance, and equal parts on it."""
         kth = self.distance[:, [k - 1]]
+        if (self.distance[:, k : k + 1] > kth).all():
+            return np.broadcast_to(np.arange(self.rows.shape[1]) < k, self.rows.shape) * 1.0
         inside, tied = self.distance < kth, self.distance == kth
         seats_left = k - inside.sum(axis=1, keepdims=True)
         return inside + tied * (seats_left / tied.sum(axis=1, keepdims=True))
@@ -48,6 +49,14 @@ class Neighbours(NamedTuple):
         return values.cumsum(axis=-1)[..., ks - 1]
 
 
+def _tree_pays(m: int, d: int) -> bool:
+    """A k-d tree skips most rows only if there are far more than 2ᵈ.
+
+    Real data seldom fill their d dimensions, so it is trusted up to 8 whatever m is.
+    """
+    return d <= 8 or np.log2(m / 150) > d
+
+
 class Search:
     """The rows of X, ready to be searched by a k-d tree in low dimension or a scan in high."""
 
@@ -55,46 +64,64 @@ class Search:
         self.order = NORM_ORDERS[one_of("metric", metric, NORM_ORDERS)]
         self.varies, self.unit = varying_columns(X), distance_unit(X)
         self.X = X if self.unit == 1 else X / self.unit
-        if X.shape[1] <= MAX_TREE_DIMENSION if tree is None else tree:
+        if _tree_pays(*X.shape) if tree is None else tree:
             self.engine = cKDTree(self.X, balanced_tree=False, compact_nodes=False)
         else:
             self.engine = Scan(self.X, self.order)
 
-    def around(self, Q: Floats, k: int, entries: int = BLOCK_ENTRIES) -> Iterator[Neighbours]:
-        """The k nearest rows of every query and all that tie with them, a block at a time."""
-        return self._widening(in_units(Q, self.unit), k, entries)
+    def around(
+        self, Q: Floats, k: int, entries: int = BLOCK_ENTRIES, exact: bool = True
+    ) -> Iterator[Neighbours]:
+        """The k nearest rows of every query and all that tie with them, a block at a time.
 
-    def leaving_one_out(self, k: int, entries: int = BLOCK_ENTRIES) -> Iterator[Neighbours]:
+        Unless `exact`, the distances are only good enough to give the order and the ties.
+        """
+        return self._widening(in_units(Q, self.unit), k, entries, exact)
+
+    def leaving_one_out(
+        self, k: int, entries: int = BLOCK_ENTRIES, exact: bool = True
+    ) -> Iterator[Neighbours]:
         """The same for each training row among the others. Its duplicates stay in."""
-        for queries, index, distance in self._widening(self.X, k + 1, entries):
+        for queries, index, distance in self._widening(self.X, k + 1, entries, exact):
             others, n = index != queries[:, None], len(queries)
             yield Neighbours(queries, index[others].reshape(n, -1), distance[others].reshape(n, -1))
 
-    def _widening(self, Q: Floats, k: int, entries: int) -> Iterator[Neighbours]:
-        """Look one row past the k-th, and further for queries whose tie has not ended there."""
-        m = len(self.X)
-        pending, width = np.arange(len(Q)), min(k + 1, m)
+    def _widening(self, Q: Floats, k: int, entries: int, exact: bool) -> Iterator[Neighbours]:
+        """Look a little past the k-th row, and further wherever a tie has not ended there."""
+        m, d = self.X.shape
+        spare = 1 + int(np.sqrt(k * d) / 24)  # high dimension crowds the distances together
+        pending, width = np.arange(len(Q)), min(k + spare, m)
         while len(pending):
             unfinished = []
             for block in blocks(len(pending), width, entries):
                 queries = pending[block]
-                distance, index = self._nearest(Q[queries], width)
+                points = Q[block] if len(pending) == len(Q) else Q[queries]
+                distance, index = self._nearest(points, k, width, exact)
                 done = (distance[:, -1] > distance[:, k - 1]) | (width == m)
-                if done.any():
+                if done.all():
+                    yield Neighbours(queries, index, distance)
+                elif done.any():
                     yield Neighbours(queries[done], index[done], distance[done])
                 unfinished.append(queries[~done])
             pending, width = np.concatenate(unfinished), min(4 * width, m)
 
-    def _nearest(self, Q: Floats, width: int) -> tuple[Floats, Indices]:
+    def _nearest(self, Q: Floats, k: int, width: int, exact: bool) -> tuple[Floats, Indices]:
+        # Distances that differ by more than this are no tie, so most need no closer look.
+        slack = np.inf if exact else 2 * Q.shape[1] * np.spacing(max(-Q.min(), Q.max()))
         if isinstance(self.engine, Scan):
-            distance, index = self.engine.query(Q, width)
+            distance, index = self.engine.query(Q, k, width, slack)
         else:
             # Threads take time to start.
             workers = -1 if len(Q) * width * Q.shape[1] > 15_000 else 1
             distance, index = self.engine.query(
                 Q, range(1, width + 1), p=self.order, workers=workers
             )
-        return self._level_ties(distance, Q), index
+        nearest = distance[:, : k + 1]
+        is_close = np.diff(nearest) <= slack + RELATIVE_ROUNDING * nearest[:, 1:]
+        if is_close.any():
+            close = is_close.any(axis=1)
+            distance[close] = self._level_ties(distance[close], Q[close])
+        return distance, index
 
     def _level_ties(self, distance: Floats, Q: Floats) -> Floats:
         """Make sorted distances equal where only rounding tells them apart."""
