@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import knnlab
-from knnlab.estimators.smoothers import KERNELS
+from knnlab.estimators.windows import KERNELS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*bandwidth")
 

@@ -5,7 +5,7 @@ import pytest
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 from knnlab import LocalLinear, NadarayaWatson, datasets
-from knnlab.estimators.smoothers import KERNELS
+from knnlab.estimators.windows import KERNELS
 
 
 def test_reference_values(reference):

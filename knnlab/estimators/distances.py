@@ -1,5 +1,6 @@
 """Tables of distances for the kernel methods, safe from large offsets and extreme units."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,10 @@ from scipy.spatial.distance import cdist
 from knnlab.estimators.arrays import Floats, typical_row, varying_columns
 from knnlab.estimators.checks import distance_unit, in_units
 
-# A matrix product errs by about ε‖x‖², so it serves only this many bandwidths from the centre.
+ALL = slice(None)
+NARROW = 16  # with more columns than this, one large matrix product beats many small ones
+# A matrix product errs by about ε(‖q‖² + ‖x‖²), and the rows x that matter are those near q.
+# So it serves only queries within this many bandwidths of the centre.
 PRODUCT_REACH = 50
 
 
@@ -17,11 +21,13 @@ class Distances:
 
     def __init__(self, X: Floats) -> None:
         self.unit, self.varies = distance_unit(X), varying_columns(X)
-        self.X = X / self.unit
+        self.X = X if self.unit == 1 else X / self.unit
         self._centre = typical_row(self.X)
-        centred = self.X - self._centre
-        self._right = np.vstack([-2 * centred.T, np.ones(len(X)), _squared_lengths(centred)])
-        self._radius = np.sqrt(self._right[-1].max())
+        m, d = X.shape
+        self._right = np.ones((d + 2, m), order="C" if d <= NARROW else "F")  # the quicker product
+        centred = np.subtract(self.X.T, self._centre[:, None], out=self._right[:d])
+        self._right[-1] = _squared_lengths(centred.T)
+        centred *= -2
 
     @cached_property
     def columns(self) -> Floats:
@@ -35,16 +41,17 @@ class Distances:
         """The bandwidth in our unit. Past these limits a kernel is a spike or a constant anyway."""
         return min(max(bandwidth / self.unit, 1e-120), 1e120)
 
-    def squared(self, points: Floats, length: float) -> Floats:
-        """‖q − x‖², with an error that is negligible beside length²."""
-        centred = points - self._centre
+    def log_gaussian(self, points: Floats, length: float) -> Callable[[slice], Floats]:
+        """A function that gives −‖q − x‖²/(2·length²), for these points and any range of rows."""
+        centred, factor = points - self._centre, -0.5 / length**2
         squares = _squared_lengths(centred)
-        if max(self._radius, np.sqrt(squares.max())) > PRODUCT_REACH * length:
-            return cdist(points, self.X, "sqeuclidean")
-        return np.column_stack([centred, squares, np.ones(len(points))]) @ self._right
+        if squares.max() > (PRODUCT_REACH * length) ** 2:
+            return lambda rows: self.exact(points, rows, "sqeuclidean") * factor
+        left = np.column_stack([centred, squares, np.ones(len(points))]) * factor
+        return lambda rows: left @ self._right[:, rows]
 
-    def exact(self, points: Floats, metric: str = "euclidean") -> Floats:
-        return cdist(points, self.X, metric)
+    def exact(self, points: Floats, rows: slice = ALL, metric: str = "euclidean") -> Floats:
+        return cdist(points, self.X[rows], metric)
 
 
 def _squared_lengths(points: Floats) -> Floats:

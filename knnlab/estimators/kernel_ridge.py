@@ -17,10 +17,9 @@ from knnlab.estimators.checks import (
     require_a_row_to_spare,
     whole_number,
 )
-from knnlab.estimators.distances import Distances
+from knnlab.estimators.distances import ALL, NARROW, Distances
 
 KERNELS = ("gaussian", "laplace", "linear", "polynomial")
-NARROW = 16  # with more columns than this, one large matrix product beats many small ones
 WORST_CONDITION = 1e13  # beyond this, rounding reaches the third digit of a solution
 
 
@@ -70,16 +69,13 @@ class KernelRidge(Regressor):
         self.alpha_ = self._solve(y - self.intercept_)
 
     def predict(self, Q: ArrayLike) -> Floats:
-        queries = self._queries(Q)
+        queries, kernel = self._queries(Q), self._kernel_to(self.X_, self._distances)
 
         def sum_of_bumps(rows: slice) -> Floats:
-            return np.einsum(
-                "qi,i->q", self._kernel(queries[rows], self.X_, self._distances), self.alpha_
-            )
+            return np.einsum("qi,i->q", kernel(queries[rows]), self.alpha_)
 
-        return self.intercept_ + np.concatenate(
-            self._in_blocks(sum_of_bumps, len(queries), self.X_)
-        )
+        sums = self._in_blocks(sum_of_bumps, len(queries), self.X_)
+        return self.intercept_ + np.concatenate(sums)
 
     def weights(self, Q: ArrayLike) -> Floats:
         W = self._solve(self.kernel_table(Q).T).T
@@ -87,7 +83,8 @@ class KernelRidge(Regressor):
 
     def kernel_table(self, Q: ArrayLike) -> Floats:
         """K(q, xᵢ) for each query and training row. At Q = X it is the Gram matrix G."""
-        return self._kernel(self._queries(Q), self.X_, self._distances)
+        queries = self._queries(Q)
+        return self._kernel_to(self.X_, self._distances)(queries)
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows: yᵢ − αᵢ/[(G + lam·I)⁻¹]ᵢᵢ."""
@@ -128,36 +125,39 @@ class KernelRidge(Regressor):
     def _solve(self, right: Floats) -> Floats:
         return linalg.cho_solve((self._factor, True), right, check_finite=False)
 
-    def _kernel(self, Q: Floats, X: Floats, distances: Distances) -> Floats:
-        if callable(self.kernel):
-            return _checked_table(self.kernel(Q.copy(), X.copy()), (len(Q), len(X)))
+    def _kernel_to(self, X: Floats, distances: Distances) -> Callable[[Floats], Floats]:
+        """The function that gives the table of K(q, xᵢ) for any queries."""
+        if callable(kernel := self.kernel):
+            return lambda Q: _checked_table(kernel(Q.copy(), X.copy()), (len(Q), len(X)))
         h = positive("bandwidth", self.bandwidth)
-        if self.kernel in ("gaussian", "laplace"):
-            points, h = distances.points(Q), distances.length(h)
-            if self.kernel == "gaussian":
-                exponent, scale = distances.squared(points, h), 2 * h**2
-            else:
-                exponent, scale = distances.exact(points), h
-            exponent *= -1 / scale
-            return decay(exponent)
+        length = distances.length(h)
+        if kernel == "gaussian":
+            return lambda Q: decay(distances.log_gaussian(distances.points(Q), length)(ALL))
+        if kernel == "laplace":
+            return lambda Q: decay(distances.exact(distances.points(Q)) * (-1 / length))
+
         # With an intercept, a linear fit ignores the origin, so move it to where nothing cancels.
-        origin = X.mean(axis=0) if self.kernel == "linear" and self.intercept else 0
-        with np.errstate(over="ignore", invalid="ignore"):
-            products = ((Q - origin) / h) @ ((X - origin) / h).T
-            if self.kernel == "polynomial":
-                products += 1
-                products **= whole_number("degree", self.degree)
-        return _checked_table(products, products.shape)
+        origin = X.mean(axis=0) if kernel == "linear" and self.intercept else 0
+        with np.errstate(over="ignore"):
+            right = ((X - origin) / h).T
+
+        def products(Q: Floats) -> Floats:
+            with np.errstate(over="ignore", invalid="ignore"):
+                table = ((Q - origin) / h) @ right
+                if kernel == "polynomial":
+                    table += 1
+                    table **= whole_number("degree", self.degree)
+            return _checked_table(table, table.shape)
+
+        return products
 
     def _gram(self, X: Floats, distances: Distances, tables: int) -> Floats:
         if not callable(self.kernel):
             name = "kernel, which has to be positive semidefinite (a box or triangle is not),"
             one_of(name, self.kernel, KERNELS)
         self._require_room(len(X), max(tables, 3) if callable(self.kernel) else tables)
-        G = np.empty((len(X), len(X)))
-        self._in_blocks(
-            lambda rows: np.copyto(G[rows], self._kernel(X[rows], X, distances)), len(X), X
-        )
+        G, kernel = np.empty((len(X), len(X))), self._kernel_to(X, distances)
+        self._in_blocks(lambda rows: np.copyto(G[rows], kernel(X[rows])), len(X), X)
         if callable(self.kernel):
             _require_semidefinite(G)
         return G

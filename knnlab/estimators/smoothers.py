@@ -1,41 +1,37 @@
-"""Kernel smoothers: a weighted mean (Nadaraya-Watson) or a weighted line (local linear)."""
+"""Kernel smoothers: a weighted mean (Nadaraya-Watson) or a weighted line (local linear).
+
+Each has two forms. `_reweight` gives the weight of every row, and is safe on any input.
+`_from_sums` needs only a few kernel-weighted sums, and is several times quicker. It answers NaN
+where those sums have lost their digits, and the weights answer instead.
+"""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from knnlab.estimators.arrays import (
     CACHE_ENTRIES,
-    RELATIVE_ROUNDING,
     Floats,
+    Indices,
+    Mask,
     blocks,
-    decay,
     in_threads,
+    typical_row,
+    unit_of,
 )
 from knnlab.estimators.bandwidth import bandwidth_range, minimise_on_log_scale
 from knnlab.estimators.base import Regressor
 from knnlab.estimators.checks import each, one_of, positive, require_a_row_to_spare
 from knnlab.estimators.distances import Distances
+from knnlab.estimators.windows import KERNELS, Window
 
-KERNELS = ("gaussian", "box", "epanechnikov", "triangular")
 MAX_SEARCH_WORK = 4e8  # m² times the cost of one pair; about half a minute
+FAINT = 1e-100  # a sum of heights below this may have lost terms to underflow
 SINGULAR = 1e-10
-
-
-def kernel_heights(kernel: str, distance: Floats, h: float, rounding: Floats) -> Floats:
-    """K((x − xᵢ)/h), up to a factor for each row. The Gaussian takes squared distances."""
-    if kernel == "gaussian":
-        # Dividing by the largest weight first, in log space, keeps a row from underflowing to 0/0.
-        exponent = distance.min(axis=1, keepdims=True) - distance
-        exponent *= 1 / (2 * h**2)
-        return decay(exponent)
-    slack = rounding + RELATIVE_ROUNDING * h  # a row on the window's edge is not moved by rounding
-    if kernel == "box":
-        return (distance <= h / 2 + slack).astype(float)
-    u = np.where((distance < h - slack) | (distance == 0), distance / h, 1)
-    return 1 - u**2 if kernel == "epanechnikov" else 1 - u
+CANCELLED = 1e-6  # a covariance below this share of the second moment keeps under ten digits
+MOST_FEATURES_BY_SUMS = 12  # a plane takes about d²/2 sums, and a table of their terms
 
 
 class NadarayaWatson(Regressor):
@@ -58,25 +54,24 @@ class NadarayaWatson(Regressor):
         self._distances = Distances(X)
 
     def predict(self, Q: ArrayLike) -> Floats:
-        return self._warned(self._smooth(self._queries(Q), [self.bandwidth_])[0])
+        return self._warned(self._smooth(self._queries(Q), self.bandwidth_))
 
     def weights(self, Q: ArrayLike) -> Floats:
-        W = self._from_heights(self._queries(Q), [self.bandwidth_], lambda heights: heights)[0]
-        with np.errstate(invalid="ignore"):
-            W /= W.sum(axis=1, keepdims=True)
+        queries, window = self._queries(Q), Window(self._distances, self.kernel, self.bandwidth_)
+        W = self._from_weights(window, self._distances.points(queries), None, lambda W: W)
         self._warned(W[:, 0])
         return W
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows."""
         self._require_fit()
-        return self._warned(self._smooth(None, [self.bandwidth_])[0])
+        return self._warned(self._smooth(None, self.bandwidth_))
 
     def loo_curve(self, X: ArrayLike, y: ArrayLike, values: Iterable[float]) -> Floats:
         """The leave-one-out mean squared error at each bandwidth; NaN where a window is empty."""
         bandwidths = each("bandwidth", values, positive)
         model = self._with(bandwidth=1.0).fit(X, y)
-        errors = np.mean((model._smooth(None, list(bandwidths)) - model.y_) ** 2, axis=1)
+        errors = np.array([np.mean((model._smooth(None, h) - model.y_) ** 2) for h in bandwidths])
         if np.isnan(errors).any():
             widest = bandwidths[np.isnan(errors)].max()
             message = f"Up to bandwidth {widest:g} some row has an empty window, giving NaN."
@@ -89,43 +84,46 @@ class NadarayaWatson(Regressor):
     def _cost_per_pair(self, d: int) -> float:
         return 1 + d / 20
 
-    def _measure(self, points: Floats, h: float) -> Floats:
-        """The distances that `kernel_heights` takes for this kernel."""
-        if self.kernel == "gaussian":
-            return self._distances.squared(points, h)
-        return self._distances.exact(points, "chebyshev" if self.kernel == "box" else "euclidean")
+    def _from_sums(self, window: Window, points: Floats, own: Indices | None, y: Floats) -> Floats:
+        """Σ Kᵢyᵢ / Σ Kᵢ."""
+        total, weighted = window.sums(points, own, np.vstack([np.ones(len(y)), y])).T
+        return weighted / np.where(total > FAINT, total, np.nan)
 
-    def _from_heights(
-        self, Q: Floats | None, bandwidths: Sequence[float], reduce: Callable[[Floats], Floats]
+    def _from_weights(
+        self, window: Window, points: Floats, own: Indices | None, use: Callable[[Floats], Floats]
     ) -> Floats:
-        """(bandwidths, queries, …): `reduce` of the unnormalised weights, a block at a time.
+        """`use` of the points' weights, a block at a time."""
 
-        With Q = None the queries are the training rows, each left out of its own window.
-        """
-        to_rows, lengths = self._distances, [self._distances.length(h) for h in bandwidths]
-        if Q is None:
-            require_a_row_to_spare(self.X_)
-        queries = to_rows.X if Q is None else to_rows.points(Q)
-        rounding = np.spacing(np.abs(queries * to_rows.varies).max(axis=1, keepdims=True))
-
-        def work(block: slice) -> list[Floats]:
-            points = queries[block]
-            distance = self._measure(points, min(lengths))
-            if Q is None:
-                np.fill_diagonal(distance[:, block], np.inf)
-            heights = (kernel_heights(self.kernel, distance, h, rounding[block]) for h in lengths)
-            return [reduce(self._reweight(table, points)) for table in heights]
+        def work(block: slice) -> Floats:
+            heights = window.heights(points[block], None if own is None else own[block])
+            weights = self._reweight(heights, points[block])
+            total = weights.sum(axis=1, keepdims=True)
+            weights /= np.where(total > 0, total, np.nan)
+            return use(weights)
 
         return np.concatenate(
-            in_threads(work, blocks(len(queries), len(self.X_), 2 * CACHE_ENTRIES)), axis=1
+            in_threads(work, blocks(len(points), len(self.X_), 2 * CACHE_ENTRIES))
         )
 
-    def _smooth(self, Q: Floats | None, bandwidths: Sequence[float]) -> Floats:
-        """(bandwidths, queries): Σ Kᵢyᵢ / Σ Kᵢ."""
-        y_and_ones = np.vstack([self.y_, np.ones(len(self.y_))]).T
-        sums = self._from_heights(Q, bandwidths, lambda heights: heights @ y_and_ones)
-        with np.errstate(invalid="ignore"):
-            return sums[..., 0] / sums[..., 1]
+    def _smooth(self, Q: Floats | None, bandwidth: float) -> Floats:
+        """With Q = None the queries are the training rows, each left out of its own window."""
+        if Q is None:
+            require_a_row_to_spare(self.X_)
+            points, own = self._distances.X, np.arange(len(self.X_))
+        else:
+            points, own = self._distances.points(Q), None
+        window = Window(self._distances, self.kernel, bandwidth)
+
+        # Take off any offset that all the targets share, and bring them to an ordinary size.
+        offset = min(max(self.y_.min(), 0), self.y_.max())
+        unit = unit_of(self.y_ - offset)
+        y = (self.y_ - offset) / unit
+
+        fits = self._from_sums(window, points, own, y)
+        if (unsure := np.isnan(fits)).any():
+            own = None if own is None else own[unsure]
+            fits[unsure] = self._from_weights(window, points[unsure], own, lambda W: W @ y)
+        return offset + unit * fits
 
     def _best_bandwidth(self, X: Floats, y: Floats) -> float:
         most = int(np.sqrt(MAX_SEARCH_WORK / self._cost_per_pair(X.shape[1])))
@@ -140,7 +138,7 @@ class NadarayaWatson(Regressor):
         def errors_at(bandwidths: Floats) -> Floats:
             # An empty window is scored as the overall mean. To forbid it would let one isolated
             # row force a wide bandwidth on all the others.
-            fits = np.nan_to_num(model._smooth(None, list(bandwidths)), nan=model.y_.mean())
+            fits = np.nan_to_num([model._smooth(None, h) for h in bandwidths], nan=model.y_.mean())
             return np.mean((fits - model.y_) ** 2, axis=1)
 
         winners = minimise_on_log_scale(errors_at, low, high)
@@ -173,7 +171,7 @@ class LocalLinear(NadarayaWatson):
 
     def _reweight(self, heights: Floats, points: Floats) -> Floats:
         """wᵢ·(1 − (x̄ − x)ᵀ C⁻¹ (xᵢ − x̄)), where x̄ and C are the weighted mean and covariance."""
-        columns, d = self._distances.columns, points.shape[1]
+        columns = self._distances.columns
         for block in blocks(len(points), columns.size, 4 * CACHE_ENTRIES):
             w = heights[block, None]
             total = np.maximum(w.sum(axis=2, keepdims=True), np.finfo(float).tiny)
@@ -184,13 +182,51 @@ class LocalLinear(NadarayaWatson):
 
             # Judge singularity with every feature scaled to the same spread about the query.
             spread = np.sqrt(covariance.diagonal(axis1=1, axis2=2)[..., None] + mean**2)
-            spread[spread < 1e-100] = 1
-            scaled = covariance / (spread * spread.mT)
-            singular = np.linalg.eigvalsh(scaled)[:, 0] < SINGULAR
-            scaled[singular], mean[singular] = np.eye(d), 0
-            tilt = np.linalg.solve(scaled, mean / spread) / spread
+            tilt = _solved(covariance, mean, spread, SINGULAR)[0]
             w *= 1 - np.einsum("nd,ndm->nm", tilt[..., 0], gaps)[:, None]
         return heights
 
+    def _from_sums(self, window: Window, points: Floats, own: Indices | None, y: Floats) -> Floats:
+        """ȳ + (x − x̄)ᵀ C⁻¹ cov(x, y), from the weighted means of all products of 1, x and y."""
+        (n, d), X = points.shape, self._distances.X
+        fits = np.full(n, np.nan)
+        if d > MOST_FEATURES_BY_SUMS:
+            return fits
+        centre, (i, j) = typical_row(X), np.triu_indices(d + 2)
+        z = np.vstack([np.ones(len(y)), self._distances.columns - centre[:, None], y])
+        products = z[i] * z[j]
+        for block in blocks(n, (d + 2) ** 2):
+            sums = window.sums(points[block], None if own is None else own[block], products)
+            moments = np.empty((len(sums), d + 2, d + 2))
+            moments[:, i, j] = moments[:, j, i] = sums / np.where(
+                sums[:, :1] > FAINT, sums[:, :1], np.inf
+            )
+            fits[block] = _plane_heights(moments, points[block] - centre)
+        return fits
+
     def _cost_per_pair(self, d: int) -> float:
         return 1 + d + d**2 / 20
+
+
+def _plane_heights(moments: Floats, points: Floats) -> Floats:
+    mean = moments[:, 1:, :1]
+    covariance = moments[:, 1:, 1:] - mean * mean.mT
+    mean_x, mean_y = mean[:, :-1], mean[:, -1, 0]
+    spread = np.sqrt(moments.diagonal(axis1=1, axis2=2)[:, 1:-1] + points**2)[..., None]
+    slope, cancelled = _solved(covariance[:, :-1, :-1], covariance[:, :-1, -1:], spread, CANCELLED)
+    heights = mean_y + (slope * (points[..., None] - mean_x)).sum(axis=(1, 2))
+    return np.where(cancelled, np.nan, heights)
+
+
+def _solved(covariance: Floats, right: Floats, spread: Floats, least: float) -> tuple[Floats, Mask]:
+    """C⁻¹·right for each C, or 0 where an eigenvalue is below `least`; and where that is so.
+
+    The eigenvalues are those after each feature is divided by its `spread`.
+    """
+    spread = np.where(spread < 1e-100, 1, spread)
+    scaled = covariance / (spread * spread.mT)
+    singular = np.linalg.eigvalsh(scaled)[:, 0] < least
+    scaled[singular] = np.eye(scaled.shape[1])
+    solution = np.linalg.solve(scaled, right / spread) / spread
+    solution[singular] = 0
+    return solution, singular

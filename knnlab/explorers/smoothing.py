@@ -10,7 +10,8 @@ from matplotlib.path import Path
 
 from knnlab.datasets import load_engel, load_nile
 from knnlab.estimators.arrays import Floats
-from knnlab.estimators.smoothers import KERNELS, LocalLinear, NadarayaWatson
+from knnlab.estimators.smoothers import LocalLinear, NadarayaWatson
+from knnlab.estimators.windows import KERNELS
 from knnlab.explorers import marks
 from knnlab.explorers.controls import Choice, Slider, counts, log_steps, steps
 from knnlab.explorers.engine import Explorer, remembered
