@@ -1,6 +1,7 @@
 """Forests: the mean of many randomised trees."""
 
 from collections.abc import Callable
+from math import ceil
 
 import numpy as np
 
@@ -38,6 +39,17 @@ def _draw_counts(
     return counts
 
 
+def _batches(trees: int, entries_each: int, draws_features: bool) -> list[slice]:
+    """A batch draws its features from one stream, so there its size is part of what a seed means.
+
+    Otherwise any batches give the same forest, and pairs of equal, larger ones are quickest.
+    """
+    if draws_features or trees * entries_each <= BATCH_ENTRIES:
+        return list(blocks(trees, entries_each, BATCH_ENTRIES))
+    pairs = ceil(trees * entries_each / (4 * BATCH_ENTRIES))
+    return list(blocks(trees, 1, ceil(trees / (2 * pairs))))
+
+
 class _GreedyForest(Trees):
     _criterion: Callable[..., Callable[[Labels, Indices], Criterion]]
 
@@ -68,7 +80,7 @@ class _GreedyForest(Trees):
         )
         counts = _draw_counts(X, y, self.n_trees, self.subsample, rng)
         classes = y.max() + 1 if isinstance(self, ClassificationTrees) else 1
-        batches = list(blocks(len(counts), len(X) * max(d, classes), BATCH_ENTRIES))
+        batches = _batches(len(counts), len(X) * max(d, classes), grower.max_features < d)
         streams = dict(zip((batch.start for batch in batches), rng.spawn(len(batches))))
         grown = in_threads(
             lambda batch: grower.grow(counts[batch], streams[batch.start]),

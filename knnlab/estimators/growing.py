@@ -14,7 +14,7 @@ from knnlab.estimators.arrays import Floats, Indices, Labels, Mask
 from knnlab.estimators.impurity import ClassImpurity, Level, SquaredError
 from knnlab.estimators.nodes import LEAF, Nodes, midpoint
 
-LEFT, RIGHT, DONE = 0, 1, 2
+LEFT, RIGHT, DONE = 0, 1, 2  # the first two are the values of `goes_right`
 TIED_GAIN = 1e-10  # as a share of the best gain, or of a thousandth if that is more
 Criterion = SquaredError | ClassImpurity
 
@@ -50,7 +50,7 @@ class Grower:
         made = 0
         levels: list[tuple[Indices, Floats, Indices, Floats]] = []
         while len(sizes):
-            level, nodes = Level(sizes.cumsum() - sizes, sizes), made + np.arange(len(sizes))
+            level, nodes = Level(sizes), made + np.arange(len(sizes))
             value = criterion.enter(level, order[0])
             features = self._draw_features(
                 x, order, level, lots[:, tree[order[0, level.starts]]], rng
@@ -81,7 +81,7 @@ class Grower:
         if self.max_features == len(x):
             return np.arange(len(x))[:, None].repeat(len(level.sizes), axis=1)
         if self.features_per == "split":
-            ends = (order[:, at] for at in (level.starts, level.starts + level.sizes - 1))
+            ends = (order[:, at] for at in (level.starts, level.ends - 1))
             is_constant = np.equal(*(np.take_along_axis(x, end, axis=1) for end in ends))
             lots = rng.random(lots.shape) + is_constant  # one that cannot be cut is drawn last
         return np.sort(lots.argsort(axis=0)[: self.max_features], axis=0)
@@ -90,11 +90,10 @@ class Grower:
         self, x: Floats, order: Indices, level: Level, features: Indices, criterion: Criterion
     ) -> tuple[Indices, Indices, Mask]:
         """Each node's best feature, the place of the last member on the left, and if it has one."""
-        place = np.arange(order.shape[1])
-        ordered = order if len(features) == len(x) else order[level.spread(features), place]
+        ordered = order if len(features) == len(x) else level.choose(order, features)
         gain = criterion.gains(ordered)
 
-        on_left = place + 1 - level.spread(level.starts)
+        on_left = level.place - level.spread(level.starts - 1)
         too_small = np.minimum(on_left, level.spread(level.sizes) - on_left) < self.min_leaf
         gain += np.where(too_small, -np.inf, 0)
         if self.has_ties:  # no threshold can separate equal values
@@ -105,7 +104,7 @@ class Grower:
         best = best_by_feature.max(axis=0)
         good_enough = best - TIED_GAIN * np.maximum(best, 1e-3)
         first = (best_by_feature >= good_enough).argmax(axis=0)
-        winners = np.flatnonzero(gain[level.spread(first), place] >= level.spread(good_enough))
+        winners = np.flatnonzero(level.choose(gain, first) >= level.spread(good_enough))
         last_left = winners[np.searchsorted(winners, level.starts)]
         return features[first, np.arange(len(first))], last_left, best > -np.inf
 
@@ -114,9 +113,8 @@ def _partition(
     order: Indices, level: Level, feature: Indices, last_left: Indices, splits: Mask, members: int
 ) -> tuple[Indices, Indices]:
     """The next level's order and sizes: all left children, then all right ones, and no leaves."""
-    place, side = np.arange(order.shape[1]), np.empty(members, dtype=np.int8)
-    goes = np.where(place > level.spread(last_left), RIGHT, LEFT)
-    side[order[level.spread(feature), place]] = np.where(level.spread(splits), goes, DONE)
+    side, goes_right = np.empty(members, dtype=np.int8), level.place > level.spread(last_left)
+    side[level.choose(order, feature)] = np.where(level.spread(splits), goes_right, np.int8(DONE))
     sides, on_left = side.take(order).ravel(), last_left + 1 - level.starts
     halves = [order.compress(sides == s).reshape(len(order), -1) for s in (LEFT, RIGHT)]
     return np.hstack(halves), np.concatenate([on_left[splits], (level.sizes - on_left)[splits]])

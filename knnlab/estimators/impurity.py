@@ -1,7 +1,6 @@
 """How mixed a node's labels are, and how much each possible cut would unmix them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import entr
@@ -16,18 +15,24 @@ IMPURITIES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-class Level(NamedTuple):
+class Level:
     """The nodes of one depth. Along an array's last axis, each node's rows make one run."""
 
-    starts: Indices
-    sizes: Indices
+    def __init__(self, sizes: Indices) -> None:
+        self.sizes, self.ends = sizes, sizes.cumsum()
+        self.starts, self.place = self.ends - sizes, np.arange(self.ends[-1])
+        self.node = np.arange(len(sizes)).repeat(sizes)
 
     def total(self, values: Labels) -> Labels:
         return np.add.reduceat(values, self.starts, axis=-1)
 
     def spread(self, per_node: Labels) -> Labels:
         """Give each row its node's value."""
-        return per_node.repeat(self.sizes, axis=-1)
+        return per_node.take(self.node, axis=-1)
+
+    def choose(self, table: Labels, per_node: Indices) -> Labels:
+        """In each node's run, the row of `table` that the node names."""
+        return table.take(self.spread(per_node * table.shape[1]) + self.place)
 
     def running_total(self, values: Labels, totals: Labels) -> Labels:
         """Cumulative sums that start afresh in each node. This overwrites `values`."""
