@@ -92,6 +92,8 @@ class _WeightedNeighbours(Estimator):
         return np.divide(nearest, distance, out=np.ones_like(distance), where=distance > 0)
 
     def _shares(self, near: Neighbours) -> Floats:
+        if not self._by_distance:
+            return near.seats(self.k) / self.k
         weights = near.seats(self.k) * self._strength(near)
         return weights / weights.sum(axis=1, keepdims=True)
 
@@ -133,7 +135,7 @@ class KNNRegressor(_WeightedNeighbours, Regressor):
         return total / len(model.y_)
 
     def _means(self, near: Neighbours) -> Floats:
-        return (self._shares(near) * self.y_[near.rows]).sum(axis=1)
+        return np.vecdot(self._shares(near), self.y_[near.rows])
 
 
 class KNNClassifier(_WeightedNeighbours, Classifier):

@@ -30,8 +30,8 @@ class Neighbours(NamedTuple):
     def seats(self, k: int) -> Floats:
         """Each row's share of a seat: 1 inside the k-th distance, and equal parts on it."""
         kth = self.distance[:, [k - 1]]
-        if (self.distance[:, k : k + 1] > kth).all():
-            return np.broadcast_to(np.arange(self.rows.shape[1]) < k, self.rows.shape) * 1.0
+        if (self.distance[:, k : k + 1] > kth).all():  # no tie crosses the k-th place
+            return (self.distance <= kth).astype(float)
         inside, tied = self.distance < kth, self.distance == kth
         seats_left = k - inside.sum(axis=1, keepdims=True)
         return inside + tied * (seats_left / tied.sum(axis=1, keepdims=True))
@@ -50,11 +50,8 @@ class Neighbours(NamedTuple):
 
 
 def _tree_pays(m: int, d: int) -> bool:
-    """A k-d tree skips most rows only if there are far more than 2ᵈ.
-
-    Real data seldom fill their d dimensions, so it is trusted up to 8 whatever m is.
-    """
-    return d <= 8 or np.log2(m / 150) > d
+    """On uniform data a k-d tree needs about 100·2ᵈ rows. Real data seldom fill their space."""
+    return d <= 8 or m > 10 * 2**d
 
 
 class Search:
@@ -65,7 +62,7 @@ class Search:
         self.varies, self.unit = varying_columns(X), distance_unit(X)
         self.X = X if self.unit == 1 else X / self.unit
         if _tree_pays(*X.shape) if tree is None else tree:
-            self.engine = cKDTree(self.X, balanced_tree=False, compact_nodes=False)
+            self.engine = cKDTree(self.X, leafsize=24, balanced_tree=False, compact_nodes=False)
         else:
             self.engine = Scan(self.X, self.order)
 
@@ -89,7 +86,8 @@ class Search:
     def _widening(self, Q: Floats, k: int, entries: int, exact: bool) -> Iterator[Neighbours]:
         """Look a little past the k-th row, and further wherever a tie has not ended there."""
         m, d = self.X.shape
-        spare = 1 + int(np.sqrt(k * d) / 24)  # high dimension crowds the distances together
+        # The scan's screen may swap rows that are nearly tied, and high dimension makes more such.
+        spare = 2 + int(np.sqrt(k * d) / 32) if isinstance(self.engine, Scan) else 1
         pending, width = np.arange(len(Q)), min(k + spare, m)
         while len(pending):
             unfinished = []

@@ -5,7 +5,7 @@ import numpy as np
 from knnlab.estimators.arrays import Floats, Indices, Labels, blocks
 
 FEW = 24  # up to this k, repeated argmin beats a partition
-WIDE = 400  # with more than WIDE·k columns, selecting by groups pays
+WIDE = 3000  # with more columns than this, selecting by groups pays
 TILE_ENTRIES = 2**21
 
 Selection = tuple[Floats, Indices]  # the entries, smallest first, and their columns
@@ -40,7 +40,7 @@ def smallest_products(left: Floats, right: Floats, k: int) -> Selection:
     """`smallest(left @ right.T, k)`, with only a tile of that table in memory at a time."""
     (n, d), m = left.shape, len(right)
     tile_width = max(TILE_ENTRIES // n, 8 * d, k)  # a costly product repays a wider tile
-    if m <= min(WIDE * k, tile_width):
+    if m <= min(WIDE, tile_width):
         return smallest(left @ right.T, k)
 
     first, *others = blocks(m, 1, tile_width)
