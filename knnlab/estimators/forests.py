@@ -1,6 +1,6 @@
 """Forests: the mean of many randomised trees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import ceil
 
 import numpy as np
@@ -11,7 +11,9 @@ from knnlab.estimators.growing import Criterion, Grower
 from knnlab.estimators.nodes import LEAF, Nodes, midpoint, side_by_side
 from knnlab.estimators.trees import ClassificationTrees, RegressionTrees, Trees
 
-BATCH_ENTRIES = 2**17  # trees are grown in batches of about this many values of X
+# Both count values of X. A team of trees draws its features from one stream, so its size is part
+# of what a seed means. A batch of whole teams is grown at once, and its size only affects speed.
+TEAM_ENTRIES, BATCH_ENTRIES = 2**17, 2**19
 MAX_CENTRED_LEAVES = 2**22
 
 
@@ -39,15 +41,20 @@ def _draw_counts(
     return counts
 
 
-def _batches(trees: int, entries_each: int, draws_features: bool) -> list[slice]:
-    """A batch draws its features from one stream, so there its size is part of what a seed means.
+def _draw_lots(streams: list[np.random.Generator], teams: Indices, d: int) -> Floats:
+    """d random numbers for each entry of `teams`, from that team's own stream."""
+    lots = np.empty((d, len(teams)))
+    lots[:, teams.argsort(kind="stable")] = np.hstack(
+        [streams[team].random((d, n)) for team, n in zip(*np.unique(teams, return_counts=True))]
+    )
+    return lots
 
-    Otherwise any batches give the same forest, and pairs of equal, larger ones are quickest.
-    """
-    if draws_features or trees * entries_each <= BATCH_ENTRIES:
-        return list(blocks(trees, entries_each, BATCH_ENTRIES))
-    pairs = ceil(trees * entries_each / (4 * BATCH_ENTRIES))
-    return list(blocks(trees, 1, ceil(trees / (2 * pairs))))
+
+def _batches(trees: int, entries_each: int, together: int) -> Iterator[slice]:
+    """Equal batches of a multiple of `together` trees, in pairs unless the forest is small."""
+    entries = trees * entries_each
+    count = 1 if entries <= TEAM_ENTRIES else 2 * ceil(entries / (2 * BATCH_ENTRIES))
+    return blocks(trees, 1, together * ceil(trees / (count * together)))
 
 
 class _GreedyForest(Trees):
@@ -80,13 +87,17 @@ class _GreedyForest(Trees):
         )
         counts = _draw_counts(X, y, self.n_trees, self.subsample, rng)
         classes = y.max() + 1 if isinstance(self, ClassificationTrees) else 1
-        batches = _batches(len(counts), len(X) * max(d, classes), grower.max_features < d)
-        streams = dict(zip((batch.start for batch in batches), rng.spawn(len(batches))))
-        grown = in_threads(
-            lambda batch: grower.grow(counts[batch], streams[batch.start]),
-            batches,
-            worth_a_thread=1,
-        )
+        entries_each = len(X) * max(d, classes)
+        team = max(1, TEAM_ENTRIES // entries_each)
+        streams = rng.spawn(ceil(len(counts) / team))
+
+        def grow(batch: slice) -> Nodes:
+            return grower.grow(
+                counts[batch], lambda trees: _draw_lots(streams, (batch.start + trees) // team, d)
+            )
+
+        together = team if grower.max_features < d else 1
+        grown = in_threads(grow, _batches(len(counts), entries_each, together), worth_a_thread=1)
         self.nodes_, self.counts_ = side_by_side(grown), counts
 
     def _out_of_bag(self) -> Floats:

@@ -13,10 +13,12 @@ import numpy as np
 from knnlab.estimators.arrays import Floats, Indices, Labels, Mask
 from knnlab.estimators.impurity import ClassImpurity, Level, SquaredError
 from knnlab.estimators.nodes import LEAF, Nodes, midpoint
+from knnlab.estimators.selection import pick
 
 LEFT, RIGHT, DONE = 0, 1, 2  # the first two are the values of `goes_right`
 TIED_GAIN = 1e-10  # as a share of the best gain, or of a thousandth if that is more
 Criterion = SquaredError | ClassImpurity
+Lots = Callable[[Indices], Floats]  # (features, n) random numbers, for n trees' numbers
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Grower:
         in_order = np.take_along_axis(self.X.T, self.sorted_rows, axis=1)
         self.has_ties = (in_order[:, 1:] == in_order[:, :-1]).any()
 
-    def grow(self, counts: Indices, rng: np.random.Generator) -> Nodes:
+    def grow(self, counts: Indices, draw: Lots | None = None) -> Nodes:
         """Grow a tree for each row of `counts`, which says how often it drew each row of X."""
         tree, row = np.nonzero(counts)
         x, criterion = (
@@ -45,16 +47,14 @@ class Grower:
         )
         order = self._first_order(counts > 0)
 
-        lots = rng.random((len(x), len(counts)))  # each tree's own ranking of the features
+        candidates = self._candidates(x, len(counts), draw)
         sizes: Indices = np.bincount(tree)
         made = 0
         levels: list[tuple[Indices, Floats, Indices, Floats]] = []
         while len(sizes):
             level, nodes = Level(sizes), made + np.arange(len(sizes))
             value = criterion.enter(level, order[0])
-            features = self._draw_features(
-                x, order, level, lots[:, tree[order[0, level.starts]]], rng
-            )
+            features = candidates(order, level, tree[order[0, level.starts]])
             feature, last_left, splits = self._best_cuts(x, order, level, features, criterion)
             splits &= ~criterion.is_pure & (len(levels) < self.max_depth)
 
@@ -74,17 +74,22 @@ class Grower:
         listed = member[:, self.sorted_rows].swapaxes(0, 1).ravel()
         return listed.compress(listed >= 0).reshape(len(self.sorted_rows), -1)
 
-    def _draw_features(
-        self, x: Floats, order: Indices, level: Level, lots: Floats, rng: np.random.Generator
-    ) -> Indices:
-        """(max_features, nodes): each node's candidates, lowest column first."""
-        if self.max_features == len(x):
-            return np.arange(len(x))[:, None].repeat(len(level.sizes), axis=1)
-        if self.features_per == "split":
-            ends = (order[:, at] for at in (level.starts, level.ends - 1))
-            is_constant = np.equal(*(np.take_along_axis(x, end, axis=1) for end in ends))
-            lots = rng.random(lots.shape) + is_constant  # one that cannot be cut is drawn last
-        return np.sort(lots.argsort(axis=0)[: self.max_features], axis=0)
+    def _candidates(
+        self, x: Floats, trees: int, draw: Lots | None
+    ) -> Callable[[Indices, Level, Indices], Indices]:
+        """A function that lists the features on offer at each node, lowest column first."""
+        if draw is None or self.max_features == len(x):
+            return lambda order, level, tree: np.arange(len(x))[:, None].repeat(len(tree), axis=1)
+        own_lots = draw(np.arange(trees))
+
+        def drawn(order: Indices, level: Level, tree: Indices) -> Indices:
+            lots = own_lots[:, tree] if self.features_per == "tree" else draw(tree)
+            if self.features_per == "split" and self.has_ties:
+                ends = (pick(x, order[:, at]) for at in (level.starts, level.ends - 1))
+                lots += np.equal(*ends)  # a feature that cannot be cut is drawn last
+            return np.sort(lots.argsort(axis=0)[: self.max_features], axis=0)
+
+        return drawn
 
     def _best_cuts(
         self, x: Floats, order: Indices, level: Level, features: Indices, criterion: Criterion

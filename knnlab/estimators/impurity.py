@@ -101,4 +101,6 @@ class ClassImpurity:
 
     def _weighted(self, counts: Floats) -> Floats:
         n = counts.sum(axis=0)
+        if self.impurity is IMPURITIES["gini"]:  # the same, without a table of shares
+            return n - np.einsum("cn,cn->n", counts, counts) / np.maximum(n, 1)
         return n * self.impurity(counts / np.maximum(n, 1))

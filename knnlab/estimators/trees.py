@@ -95,7 +95,7 @@ class _OneTree(Trees):
         min_leaf, max_depth = whole_number("min_leaf", self.min_leaf), depth_limit(self.max_depth)
         grower = Grower(X, y, self._criterion(y), min_leaf, max_depth, max_features=X.shape[1])
         counts = np.ones((1, len(X)), dtype=np.uint8)
-        self.nodes_, self.counts_ = grower.grow(counts, np.random.default_rng(0)), counts
+        self.nodes_, self.counts_ = grower.grow(counts), counts
 
 
 class RegressionTree(_OneTree, RegressionTrees):
