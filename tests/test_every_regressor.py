@@ -110,3 +110,11 @@ def test_bad_calls_get_a_plain_message(name):
     ]:
         with pytest.raises(ValueError, match=message):
             call()
+
+
+@pytest.mark.parametrize("name", ["knn", "NadarayaWatson-gaussian", "ridge", "ridge-laplace"])
+def test_a_query_too_far_away_is_named_by_its_own_row(name):
+    Q = np.zeros(3000)
+    Q[2500] = 1e30
+    with pytest.raises(ValueError, match="Row 2500 of Q"):
+        MODELS[name](1).fit(np.arange(200), np.arange(200)).predict(Q)

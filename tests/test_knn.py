@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 from knnlab import KNNClassifier, KNNRegressor, KNNRule
-from knnlab.estimators.search import NORM_ORDERS, Search
+from knnlab.estimators.search import NORM_ORDERS
 
 
 @st.composite
@@ -99,26 +99,6 @@ def test_leave_one_out_equals_refitting(problem):
         assert model.loo_curve(X, y, ks) == pytest.approx(each)
 
 
-@pytest.mark.parametrize("metric", NORM_ORDERS)
-@pytest.mark.parametrize("d", [1, 5, 40])
-@pytest.mark.parametrize("data", ["plain", "offset", "outlier", "clusters"])
-def test_tree_and_scan_agree(metric, d, data):
-    points = np.random.default_rng(d).standard_normal((900, d))
-    if data == "offset":
-        points += 1e9
-    elif data == "outlier":
-        points[0] *= 1e25
-    elif data == "clusters":
-        points[::2] += 1e6
-    weights = []
-    for tree in (True, False):
-        W = np.zeros((100, 800))
-        for near in Search(points[:800], metric, tree).around(points[800:], 7):
-            W[near.queries[:, None], near.rows] = near.seats(7)
-        weights.append(W)
-    assert np.array_equal(*weights)
-
-
 @pytest.mark.parametrize("d", [2, 30])
 @pytest.mark.parametrize("weighting", ["uniform", "distance"])
 @pytest.mark.parametrize("metric", NORM_ORDERS)
@@ -167,3 +147,12 @@ def test_ties_do_not_chain_across_evenly_spaced_rows():
     nanoseconds = 1.7e18 + 512 * np.arange(1000)
     model = KNNRegressor(1).fit(nanoseconds, np.arange(1000))
     assert model.predict(nanoseconds[[100, 900]]) == pytest.approx([100, 900])
+
+
+@pytest.mark.parametrize("rule", [KNNRegressor, KNNClassifier])
+@pytest.mark.parametrize("constant", [0, 1e18], ids=["plain", "one column hides the others"])
+def test_repeated_queries_get_their_own_answers(rule, constant):
+    rng = np.random.default_rng(0)
+    points = np.column_stack([np.full(260, constant), rng.integers(4, size=(260, 2))])
+    model, Q = rule(3).fit(points[:200], rng.integers(3, size=200)), points[200:]
+    assert model.predict(Q) == pytest.approx([model.predict([q])[0] for q in Q])

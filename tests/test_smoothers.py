@@ -120,3 +120,52 @@ def test_a_huge_constant_column_leaves_the_window_alone(kernel):
     wide = np.column_stack([x, np.full(30, 1.7e18)])
     expected = NadarayaWatson(0.2, kernel).fit(x, x).predict(x)
     assert NadarayaWatson(0.2, kernel).fit(wide, x).predict(wide) == pytest.approx(expected)
+
+
+def awkward_sample(shape, d):
+    """Enough rows for several tiles and for threads."""
+    rng = np.random.default_rng(d)
+    X = rng.lognormal(0, 2, (2200, d)) if shape == "long tails" else rng.random((2200, d))
+    if shape == "far cluster":
+        X[:900] += 1e4
+    elif shape == "nearly collinear":
+        X[:, -1] = X[:, 0] + 1e-4 * X[:, -1]
+    return X, np.sin(5 * X[:, 0]) + rng.standard_normal(2200)
+
+
+@pytest.mark.filterwarnings("ignore:With bandwidth")
+@pytest.mark.parametrize("rule", [NadarayaWatson, LocalLinear])
+@pytest.mark.parametrize("shape", ["uniform", "long tails", "far cluster", "nearly collinear"])
+@pytest.mark.parametrize(
+    "d, h, kernel",
+    [
+        (1, 0.0005, "gaussian"),
+        (2, 0.03, "gaussian"),
+        (2, 0.1, "triangular"),
+        (5, 0.3, "gaussian"),
+        (20, 0.03, "gaussian"),
+    ],
+)
+def test_sums_agree_with_weights(rule, shape, d, h, kernel):
+    X, y = awkward_sample(shape, d)
+    model, Q = rule(h, kernel).fit(X, y), np.vstack([X[::20] + h / 7, X[:5] + 30 * h])
+    assert model.predict(Q) == pytest.approx(model.weights(Q) @ y, rel=1e-8, abs=1e-8, nan_ok=True)
+
+
+@pytest.mark.filterwarnings("ignore:With bandwidth")
+@pytest.mark.parametrize("rule", [NadarayaWatson, LocalLinear])
+@pytest.mark.parametrize("kernel", ["gaussian", "box"])
+def test_leave_one_out_finds_each_row_in_its_tile(rule, kernel):
+    X, y = awkward_sample("long tails", 2)
+    rows = [0, 63, 64, 1023, 1024, 2199, X[:, 0].argmax()]
+    refits = [
+        rule(1, kernel).fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]]) for i in rows
+    ]
+    fits = rule(1, kernel).fit(X, y).loo_predict()
+    assert fits[rows] == pytest.approx(np.ravel(refits), nan_ok=True)
+
+
+def test_small_targets_keep_their_digits_beside_large_ones():
+    x = np.linspace(0, 1, 500)
+    model = NadarayaWatson(0.01).fit(x, np.exp(100 * x))
+    assert model.predict(x) == pytest.approx(model.weights(x) @ np.exp(100 * x), rel=1e-9)

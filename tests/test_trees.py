@@ -173,3 +173,18 @@ def test_a_centred_tree_halves_its_box_and_says_0_in_an_empty_leaf():
 def test_bad_parameters_are_named(model, message):
     with pytest.raises(ValueError, match=message):
         model.fit([0, 1, 2], [0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    "parameters", [{}, {"max_features": 2}, {"max_features": 2, "features_per": "tree"}]
+)
+def test_a_seed_gives_the_same_forest_however_it_is_batched(monkeypatch, parameters):
+    rng = np.random.default_rng(0)
+    X, y = rng.random((1500, 12)).round(2), rng.random(1500)
+    predictions = []
+    for entries in (2**15, 2**20):
+        monkeypatch.setattr("knnlab.estimators.forests.BATCH_ENTRIES", entries)
+        predictions.append(
+            RandomForest(30, seed=0, **parameters).fit(X, y).tree_predictions(X[:50])
+        )
+    assert np.array_equal(*predictions)

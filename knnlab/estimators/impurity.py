@@ -55,7 +55,7 @@ class SquaredError:
 
     def enter(self, level: Level, rows: Indices) -> Floats:
         """Prepare for a level, and return each node's prediction."""
-        y, weight = self.y[rows], self.weight[rows]
+        y, weight = self.y.take(rows), self.weight.take(rows)
         low, high = np.minimum.reduceat(y, level.starts), np.maximum.reduceat(y, level.starts)
         self.level, self.n, self.is_pure = level, level.total(weight), low == high
         # Put each node's targets on a scale from 0 to 1, so that no offset or unit matters.

@@ -69,10 +69,11 @@ class KernelRidge(Regressor):
         self.alpha_ = self._solve(y - self.intercept_)
 
     def predict(self, Q: ArrayLike) -> Floats:
-        queries, kernel = self._queries(Q), self._kernel_to(self.X_, self._distances)
+        queries = self._queries(Q)
+        kernel = self._kernel(queries, self.X_, self._distances)
 
         def sum_of_bumps(rows: slice) -> Floats:
-            return np.einsum("qi,i->q", kernel(queries[rows]), self.alpha_)
+            return np.einsum("qi,i->q", kernel(rows), self.alpha_)
 
         sums = self._in_blocks(sum_of_bumps, len(queries), self.X_)
         return self.intercept_ + np.concatenate(sums)
@@ -83,8 +84,7 @@ class KernelRidge(Regressor):
 
     def kernel_table(self, Q: ArrayLike) -> Floats:
         """K(q, xᵢ) for each query and training row. At Q = X it is the Gram matrix G."""
-        queries = self._queries(Q)
-        return self._kernel_to(self.X_, self._distances)(queries)
+        return self._kernel(self._queries(Q), self.X_, self._distances)(ALL)
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows: yᵢ − αᵢ/[(G + lam·I)⁻¹]ᵢᵢ."""
@@ -125,25 +125,27 @@ class KernelRidge(Regressor):
     def _solve(self, right: Floats) -> Floats:
         return linalg.cho_solve((self._factor, True), right, check_finite=False)
 
-    def _kernel_to(self, X: Floats, distances: Distances) -> Callable[[Floats], Floats]:
-        """The function that gives the table of K(q, xᵢ) for any queries."""
+    def _kernel(self, Q: Floats, X: Floats, distances: Distances) -> Callable[[slice], Floats]:
+        """A function that gives the table of K(q, xᵢ) for any range of the queries."""
         if callable(kernel := self.kernel):
-            return lambda Q: _checked_table(kernel(Q.copy(), X.copy()), (len(Q), len(X)))
+            return lambda rows: _checked_table(
+                kernel(Q[rows].copy(), X.copy()), (len(Q[rows]), len(X))
+            )
         h = positive("bandwidth", self.bandwidth)
-        length = distances.length(h)
-        if kernel == "gaussian":
-            return lambda Q: decay(distances.log_gaussian(distances.points(Q), length)(ALL))
-        if kernel == "laplace":
-            return lambda Q: decay(distances.exact(distances.points(Q)) * (-1 / length))
+        if kernel in ("gaussian", "laplace"):
+            points, h = distances.points(Q), distances.length(h)
+            if kernel == "gaussian":
+                return lambda rows: decay(distances.log_gaussian(points[rows], h)(ALL))
+            return lambda rows: decay(distances.exact(points[rows]) * (-1 / h))
 
         # With an intercept, a linear fit ignores the origin, so move it to where nothing cancels.
         origin = X.mean(axis=0) if kernel == "linear" and self.intercept else 0
         with np.errstate(over="ignore"):
-            right = ((X - origin) / h).T
+            left, right = (Q - origin) / h, (X - origin) / h
 
-        def products(Q: Floats) -> Floats:
+        def products(rows: slice) -> Floats:
             with np.errstate(over="ignore", invalid="ignore"):
-                table = ((Q - origin) / h) @ right
+                table = left[rows] @ right.T
                 if kernel == "polynomial":
                     table += 1
                     table **= whole_number("degree", self.degree)
@@ -156,8 +158,8 @@ class KernelRidge(Regressor):
             name = "kernel, which has to be positive semidefinite (a box or triangle is not),"
             one_of(name, self.kernel, KERNELS)
         self._require_room(len(X), max(tables, 3) if callable(self.kernel) else tables)
-        G, kernel = np.empty((len(X), len(X))), self._kernel_to(X, distances)
-        self._in_blocks(lambda rows: np.copyto(G[rows], kernel(X[rows])), len(X), X)
+        G, kernel = np.empty((len(X), len(X))), self._kernel(X, X, distances)
+        self._in_blocks(lambda rows: np.copyto(G[rows], kernel(rows)), len(X), X)
         if callable(self.kernel):
             _require_semidefinite(G)
         return G

@@ -68,8 +68,12 @@ class _WeightedNeighbours(Estimator):
     def _by_distance(self) -> bool:
         return self.weighting == "distance"
 
-    def _around(self, Q: Floats) -> Iterator[Neighbours]:
-        return self._search.around(Q, self.k, self._entries, exact=self._by_distance)
+    def _points(self, Q: ArrayLike) -> Floats:
+        queries = self._queries(Q)
+        return self._search.points(queries)
+
+    def _around(self, points: Floats) -> Iterator[Neighbours]:
+        return self._search.around(points, self.k, self._entries, exact=self._by_distance)
 
     def _left_out(self, k: int) -> Iterator[Neighbours]:
         k = _checked_k(k, len(self.X_) - 1, "rows once one is left out")
@@ -77,8 +81,8 @@ class _WeightedNeighbours(Estimator):
 
     def _at(self, Q: ArrayLike, answer: Answer) -> Labels:
         """The answer at each query. Repeats are asked once, since on a grid each has many ties."""
-        queries, repeated = without_repeats(self._queries(Q))
-        return _in_order(self._around(queries), answer, len(queries))[repeated]
+        points, repeated = without_repeats(self._points(Q))
+        return _in_order(self._around(points), answer, len(points))[repeated]
 
     def _at_each_row(self, answer: Answer) -> Labels:
         self._require_fit()
@@ -104,9 +108,9 @@ class _WeightedNeighbours(Estimator):
 
     def weights(self, Q: ArrayLike) -> Floats:
         """The (queries, m) array of each training row's weight in each prediction."""
-        queries = self._queries(Q)
-        W = np.zeros((len(queries), len(self.X_)))
-        for near in self._around(queries):
+        points = self._points(Q)
+        W = np.zeros((len(points), len(self.X_)))
+        for near in self._around(points):
             W[near.queries[:, None], near.rows] = self._shares(near)
         return W
 
@@ -226,7 +230,7 @@ class KNNRule(Estimator):
     def predict(self, Q: ArrayLike) -> Labels:
         queries = self._queries(Q)
         answers: list[Any] = [None] * len(queries)
-        for near in self._search.around(queries, self.k, exact=False):
+        for near in self._search.around(self._search.points(queries), self.k, exact=False):
             order = np.lexsort([self._priority[near.rows], near.distance])[:, : self.k]
             for query, rows in zip(near.queries, np.take_along_axis(near.rows, order, axis=1)):
                 answers[query] = self.phi(queries[query], self.X_[rows], self.y_[rows])

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knnlab.estimators.arrays import CACHE_ENTRIES, RELATIVE_ROUNDING, Floats, Indices, blocks
+from knnlab.estimators.arrays import (
+    CACHE_ENTRIES,
+    RELATIVE_ROUNDING,
+    Floats,
+    Indices,
+    blocks,
+    in_threads,
+)
 
 LEAF = -1
 
@@ -21,15 +28,16 @@ class Nodes(NamedTuple):
 
     def leaves(self, Q: Floats) -> Indices:
         """(trees, queries): the leaf in which each query ends."""
-        ends = np.empty((len(self.roots), len(Q)), dtype=np.intp)
         row_starts = np.arange(len(Q)) * Q.shape[1]
-        for trees in blocks(len(self.roots), len(Q), CACHE_ENTRIES):
+
+        def walk(trees: slice) -> Indices:
             node = self.roots[trees, None].repeat(len(Q), axis=1)
             while (feature := self.feature.take(node)).max() != LEAF:
                 goes_right = Q.take(row_starts + feature) > self.threshold.take(node)
                 node = self.children.take(2 * node + goes_right)
-            ends[trees] = node
-        return ends
+            return node
+
+        return np.vstack(in_threads(walk, blocks(len(self.roots), len(Q), 2 * CACHE_ENTRIES), 1))
 
     def boxes(self, low: Floats, high: Floats, tree: int = 0) -> tuple[Floats, Floats, Indices]:
         """The lower and upper corners of a tree's leaves within a box, and those leaves."""

@@ -66,14 +66,18 @@ class Search:
         else:
             self.engine = Scan(self.X, self.order)
 
+    def points(self, Q: Floats) -> Floats:
+        """The queries in the search's own unit."""
+        return in_units(Q, self.unit)
+
     def around(
-        self, Q: Floats, k: int, entries: int = BLOCK_ENTRIES, exact: bool = True
+        self, points: Floats, k: int, entries: int = BLOCK_ENTRIES, exact: bool = True
     ) -> Iterator[Neighbours]:
-        """The k nearest rows of every query and all that tie with them, a block at a time.
+        """The k nearest rows of every point and all that tie with them, a block at a time.
 
         Unless `exact`, the distances are only good enough to give the order and the ties.
         """
-        return self._widening(in_units(Q, self.unit), k, entries, exact)
+        return self._widening(points, k, entries, exact)
 
     def leaving_one_out(
         self, k: int, entries: int = BLOCK_ENTRIES, exact: bool = True

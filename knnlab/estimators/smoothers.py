@@ -1,6 +1,6 @@
 """Kernel smoothers: a weighted mean (Nadaraya-Watson) or a weighted line (local linear).
 
-Each has two forms. `_reweight` gives the weight of every row, and is safe on any input.
+Each has two forms. `_from_weights` finds the weight of every row, and is safe on any input.
 `_from_sums` needs only a few kernel-weighted sums, and is several times quicker. It answers NaN
 where those sums have lost their digits, and the weights answer instead.
 """
@@ -15,7 +15,6 @@ from knnlab.estimators.arrays import (
     CACHE_ENTRIES,
     Floats,
     Indices,
-    Mask,
     blocks,
     in_threads,
     typical_row,
@@ -25,12 +24,11 @@ from knnlab.estimators.bandwidth import bandwidth_range, minimise_on_log_scale
 from knnlab.estimators.base import Regressor
 from knnlab.estimators.checks import each, one_of, positive, require_a_row_to_spare
 from knnlab.estimators.distances import Distances
+from knnlab.estimators.planes import plane_heights, plane_weights
 from knnlab.estimators.windows import KERNELS, Window
 
 MAX_SEARCH_WORK = 4e8  # m² times the cost of one pair; about half a minute
 FAINT = 1e-100  # a sum of heights below this may have lost terms to underflow
-SINGULAR = 1e-10
-CANCELLED = 1e-6  # a covariance below this share of the second moment keeps under ten digits
 MOST_FEATURES_BY_SUMS = 12  # a plane takes about d²/2 sums, and a table of their terms
 
 
@@ -170,63 +168,28 @@ class LocalLinear(NadarayaWatson):
     """
 
     def _reweight(self, heights: Floats, points: Floats) -> Floats:
-        """wᵢ·(1 − (x̄ − x)ᵀ C⁻¹ (xᵢ − x̄)), where x̄ and C are the weighted mean and covariance."""
         columns = self._distances.columns
         for block in blocks(len(points), columns.size, 4 * CACHE_ENTRIES):
-            w = heights[block, None]
-            total = np.maximum(w.sum(axis=2, keepdims=True), np.finfo(float).tiny)
-            gaps = columns - points[block, :, None]  # from the query, so no offset can cancel
-            mean = gaps @ w.mT / total
-            gaps -= mean
-            covariance = (gaps * w) @ gaps.mT / total
-
-            # Judge singularity with every feature scaled to the same spread about the query.
-            spread = np.sqrt(covariance.diagonal(axis1=1, axis2=2)[..., None] + mean**2)
-            tilt = _solved(covariance, mean, spread, SINGULAR)[0]
-            w *= 1 - np.einsum("nd,ndm->nm", tilt[..., 0], gaps)[:, None]
+            heights[block] = plane_weights(heights[block], points[block], columns)
         return heights
 
     def _from_sums(self, window: Window, points: Floats, own: Indices | None, y: Floats) -> Floats:
-        """ȳ + (x − x̄)ᵀ C⁻¹ cov(x, y), from the weighted means of all products of 1, x and y."""
-        (n, d), X = points.shape, self._distances.X
+        """The plane needs only the weighted mean of zzᵀ, where z = (1, x, y)."""
+        n, d = points.shape
         fits = np.full(n, np.nan)
         if d > MOST_FEATURES_BY_SUMS:
             return fits
-        centre, (i, j) = typical_row(X), np.triu_indices(d + 2)
+        centre = typical_row(self._distances.X)
         z = np.vstack([np.ones(len(y)), self._distances.columns - centre[:, None], y])
+        i, j = np.triu_indices(len(z))
         products = z[i] * z[j]
-        for block in blocks(n, (d + 2) ** 2):
+        for block in blocks(n, len(z) ** 2):
             sums = window.sums(points[block], None if own is None else own[block], products)
-            moments = np.empty((len(sums), d + 2, d + 2))
-            moments[:, i, j] = moments[:, j, i] = sums / np.where(
-                sums[:, :1] > FAINT, sums[:, :1], np.inf
-            )
-            fits[block] = _plane_heights(moments, points[block] - centre)
+            total = np.where(sums[:, :1] > FAINT, sums[:, :1], np.inf)  # zero moments give NaN
+            moments = np.empty((len(sums), len(z), len(z)))
+            moments[:, i, j] = moments[:, j, i] = sums / total
+            fits[block] = plane_heights(moments, points[block] - centre)
         return fits
 
     def _cost_per_pair(self, d: int) -> float:
         return 1 + d + d**2 / 20
-
-
-def _plane_heights(moments: Floats, points: Floats) -> Floats:
-    mean = moments[:, 1:, :1]
-    covariance = moments[:, 1:, 1:] - mean * mean.mT
-    mean_x, mean_y = mean[:, :-1], mean[:, -1, 0]
-    spread = np.sqrt(moments.diagonal(axis1=1, axis2=2)[:, 1:-1] + points**2)[..., None]
-    slope, cancelled = _solved(covariance[:, :-1, :-1], covariance[:, :-1, -1:], spread, CANCELLED)
-    heights = mean_y + (slope * (points[..., None] - mean_x)).sum(axis=(1, 2))
-    return np.where(cancelled, np.nan, heights)
-
-
-def _solved(covariance: Floats, right: Floats, spread: Floats, least: float) -> tuple[Floats, Mask]:
-    """C⁻¹·right for each C, or 0 where an eigenvalue is below `least`; and where that is so.
-
-    The eigenvalues are those after each feature is divided by its `spread`.
-    """
-    spread = np.where(spread < 1e-100, 1, spread)
-    scaled = covariance / (spread * spread.mT)
-    singular = np.linalg.eigvalsh(scaled)[:, 0] < least
-    scaled[singular] = np.eye(scaled.shape[1])
-    solution = np.linalg.solve(scaled, right / spread) / spread
-    solution[singular] = 0
-    return solution, singular

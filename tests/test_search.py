@@ -1,0 +1,70 @@
+"""The quick ways of searching must find what a plain sort of all distances finds."""
+
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+
+from knnlab.estimators import selection
+from knnlab.estimators.search import NORM_ORDERS, Search
+
+
+def seats_table(X, Q, k, metric="euclidean", tree=None, exact=True):
+    search, seats = Search(X, metric, tree), np.zeros((len(Q), len(X)))
+    for near in search.around(search.points(Q), k, exact=exact):
+        seats[near.queries[:, None], near.rows] = near.seats(k)
+    return seats
+
+
+@given(st.integers(0, 2**32), st.integers(1, 300), st.integers(1, 40), st.sampled_from([3, 1000]))
+def test_selection_agrees_with_sorting_across_tiles_groups_and_ties(seed, m, k, levels):
+    rng, k = np.random.default_rng(seed), min(k, m)
+    left, right = (rng.integers(levels, size=(n, 2)).astype(float) for n in (5, m))
+    with patch.multiple(selection, WIDE=20, TILE_ENTRIES=5 * 97):
+        values, columns = selection.smallest_products(left, right, k)
+    table = left @ right.T
+    assert np.array_equal(values, np.sort(table)[:, :k])
+    assert np.array_equal(values, np.take_along_axis(table, columns, axis=1))
+    assert np.diff(np.sort(columns)).all()
+
+
+@pytest.mark.parametrize("metric", NORM_ORDERS)
+@pytest.mark.parametrize("d", [1, 5, 40])
+@pytest.mark.parametrize("data", ["plain", "offset", "outlier", "clusters", "far apart", "rounded"])
+def test_tree_and_scan_agree(metric, d, data):
+    points = np.random.default_rng(d).standard_normal((900, d))
+    if data == "offset":
+        points += 1e9
+    elif data == "outlier":
+        points[0] *= 1e25
+    elif data in ("clusters", "far apart"):
+        points[::2] += 1e4 if data == "clusters" else 1e9
+    elif data == "rounded":
+        points = points.round() / 10
+    X, Q = points[:800], points[800:]
+    expected = seats_table(X, Q, 7, metric, tree=True)
+    for tree, exact in [(True, False), (False, True), (False, False)]:
+        assert np.array_equal(seats_table(X, Q, 7, metric, tree, exact), expected)
+
+
+@pytest.mark.parametrize("m, d", [(60, 9), (4000, 30), (300, 784)])
+@pytest.mark.parametrize("step", [1e-10, 1e-7, 1e-5, 1e-3])
+def test_the_scan_orders_rows_that_single_precision_cannot(m, d, step):
+    rng = np.random.default_rng(0)
+    query, directions, rank = rng.random((1, d)), rng.standard_normal((m, d)), rng.permutation(m)
+    radius = (1 + step * rank) / np.linalg.norm(directions, axis=1)
+    search = Search(query + radius[:, None] * directions, "euclidean", tree=False)
+    (near,) = search.around(query, 10, exact=False)
+    assert rank[near.rows[0, :10]].tolist() == list(range(10))
+    assert (np.diff(near.distance[0, :11]) > 0).all()
+
+
+def test_exact_distances_have_double_precision():
+    rng = np.random.default_rng(0)
+    X, Q = rng.random((5000, 50)), rng.random((1500, 50))
+    expected = np.sort(cdist(Q, X))[:, :5]
+    for near in Search(X, "euclidean").around(Q, 5):
+        np.testing.assert_allclose(near.distance[:, :5], expected[near.queries], rtol=1e-13)
