@@ -4,62 +4,22 @@ python -m benchmarks.estimators [WORD ...]   runs the jobs whose names hold a WO
 """
 
 import sys
-import time
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
-from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import find_spec
-from io import StringIO
-from statistics import median
 from typing import Any
 
 import numpy as np
+from scipy.spatial import cKDTree
 from sklearn import ensemble, kernel_ridge, neighbors
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import knnlab
+from benchmarks.jobs import Job, data, fit_predict, report
 from knnlab.theory import problems, risk
 from knnlab.theory.simulation import simulate
-
-
-def equal(ours: Any, theirs: Any) -> bool:
-    return np.allclose(ours, theirs, rtol=1e-6, atol=1e-8)
-
-
-@dataclass
-class Job:
-    """`peers` are ways to run the peer, of which the fastest counts."""
-
-    name: str
-    target: float | None
-    ours: Callable[[], Any]
-    peers: list[Callable[[], Any]]
-    agree: Callable[[Any, Any], bool] = field(default=equal)
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The median seconds of 11 to 50 runs (fewer if they take over 10 s), and the answer."""
-    time.sleep(0.3)  # the last job's threads spin for a while, and would slow this one
-    seconds: list[float] = []
-    while sum(seconds) < (10 if len(seconds) < 11 else 1) and len(seconds) < 50:
-        start = time.perf_counter()
-        with redirect_stdout(StringIO()):  # a long simulation reports its progress
-            answer = work()
-        seconds.append(time.perf_counter() - start)
-    return median(seconds), answer
-
-
-def data(m: int, d: int, queries: int = 1000) -> tuple[Any, Any, Any]:
-    problem = problems.wave(d)
-    return *problem.sample(m, seed=m + d), problem.inputs(queries, seed=0)
-
-
-def fit_predict(model: Any, X: Any, y: Any, Q: Any) -> Callable[[], Any]:
-    return lambda: model.fit(X, y).predict(Q)
 
 
 def knn_jobs() -> Iterator[Job]:
@@ -79,6 +39,11 @@ def knn_jobs() -> Iterator[Job]:
         ours = fit_predict(knnlab.KNNRegressor(5), *sample)
         peers = [fit_predict(neighbors.KNeighborsRegressor(5, n_jobs=n), *sample) for n in (1, -1)]
         yield Job(f"k-NN, m = {m:,}, d = {d} / scikit-learn", 2, ours, peers)
+        if d == 2:
+            yield Job("the same k-NN / scipy's tree alone", None, ours, [partial(by_tree, X, y, Q)])
+        if d == 784:
+            product = partial(np.matmul, X.astype(np.float32), Q.astype(np.float32).T)
+            yield Job("the same k-NN / its matrix product alone", None, ours, [product], None)
         if (m, d) == (100_000, 3) and find_spec("pykdtree"):
             yield Job("the same k-NN / pykdtree", None, ours, [partial(by_pykdtree, X, y, Q)])
         if (m, d) == (20_000, 784) and find_spec("faiss"):
@@ -90,6 +55,10 @@ def knn_jobs() -> Iterator[Job]:
                 peers,
                 lambda a, b: np.isclose(a, b).mean() > 0.99,
             )
+
+
+def by_tree(X: Any, y: Any, Q: Any) -> Any:
+    return y[cKDTree(X, balanced_tree=False, compact_nodes=False).query(Q, 5)[1]].mean(axis=1)
 
 
 def by_pykdtree(X: Any, y: Any, Q: Any) -> Any:
@@ -224,20 +193,5 @@ def jobs() -> Iterator[Job]:
     yield risk_job()
 
 
-def main(words: list[str]) -> None:
-    warnings.simplefilter("ignore", FutureWarning)
-    print("| job / peer | knnlab, ms | peer, ms | ratio | target |\n|---|--:|--:|--:|--:|")
-    for job in jobs():
-        if words and not any(word in job.name for word in words):
-            continue
-        ours, answer = timed(job.ours)
-        theirs, peer_answer = min(map(timed, job.peers), key=lambda run: run[0])
-        if not job.agree(answer, peer_answer):
-            sys.exit(f"The answers differ: {job.name}")
-        target = f"{job.target}x{' (missed)' * (theirs / ours < job.target)}" if job.target else ""
-        times = f"{ours * 1e3:,.1f} | {theirs * 1e3:,.1f} | {theirs / ours:.1f}x"
-        print(f"| {job.name} | {times} | {target} |", flush=True)
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    report(jobs(), sys.argv[1:])

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import knnlab
-from benchmarks.estimators import data, fit_predict, timed
+from benchmarks.jobs import data, fit_predict, timed
 
 
 def predicting(model: Any) -> Callable[..., Callable[[], Any]]:
