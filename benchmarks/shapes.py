@@ -15,7 +15,6 @@ import knnlab
 from benchmarks.estimators import by_rbf_kernel, by_statsmodels
 from benchmarks.jobs import Job, equal, fit_predict, report
 
-QUERIES = 1000
 TIED = ("digits", "ratings", "binary")  # scikit-learn seats some of the tied rows, and we share
 
 
@@ -36,13 +35,15 @@ def inputs(shape: str, n: int, d: int, rng: np.random.Generator) -> Any:
     raise ValueError(shape)
 
 
-def sample(shape: str, m: int, d: int, classes: int) -> tuple[Any, Any, Any, Any]:
+def sample(
+    shape: str, m: int, d: int, classes: int, queries: int = 1000
+) -> tuple[Any, Any, Any, Any]:
     """X, y, the queries and their y. With `classes`, y is cut into that many equal parts."""
     rng = np.random.default_rng(m + d)
     if shape == "digits":
         X, y = datasets.load_digits(return_X_y=True)
     else:
-        X = inputs(shape, m + QUERIES, d, rng)
+        X = inputs(shape, m + queries, d, rng)
         y = np.sin(X[:, 0]) + np.cos(X[:, -1]) + 0.1 * rng.standard_normal(len(X))
         y = y.argsort().argsort() * classes // len(y) if classes else y
     return X[:m], y[:m], X[m:], y[m:]
@@ -60,8 +61,9 @@ def name(method: str, shape: str, m: int, d: int, classes: int, settings: dict[s
 
 
 def knn_job(shape: str, m: int, d: int, classes: int = 0, **settings: Any) -> Job:
-    *data, truth = sample(shape, m, d, classes)
-    ours = (knnlab.KNNClassifier if classes else knnlab.KNNRegressor)(**settings)
+    *data, truth = sample(shape, m, d, classes, settings.get("queries", 1000))
+    ours = (knnlab.KNNClassifier if classes else knnlab.KNNRegressor)()
+    ours.set_params(**{key: value for key, value in settings.items() if key != "queries"})
     peer = neighbors.KNeighborsClassifier if classes else neighbors.KNeighborsRegressor
     peers = [peer(ours.k, weights=ours.weighting, metric=ours.metric, n_jobs=n) for n in (1, -1)]
     return Job(
@@ -103,6 +105,7 @@ def jobs() -> Iterator[Job]:
     yield knn_job("normal", 3000, 5, classes=2, k=15)
     yield knn_job("long tails", 30_000, 14)
     yield knn_job("a surface", 60_000, 11)
+    yield knn_job("a surface", 60_000, 11, queries=20_000)
     yield knn_job("clusters", 30_000, 40)
     yield knn_job("normal", 10_000, 128, k=50)
     yield knn_job("normal", 8000, 25, weighting="distance")

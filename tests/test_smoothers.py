@@ -165,7 +165,28 @@ def test_leave_one_out_finds_each_row_in_its_tile(rule, kernel):
     assert fits[rows] == pytest.approx(np.ravel(refits), nan_ok=True)
 
 
+def test_a_plane_from_sums_needs_no_table_of_all_the_products():
+    X = np.random.default_rng(0).random((100_000, 12))
+    model = LocalLinear(0.5).fit(X, X.sum(axis=1))
+    tracemalloc.start()
+    fits = model.predict(X[:20] / 2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert fits == pytest.approx(X[:20].sum(axis=1) / 2)
+    assert peak < 5 * X.nbytes
+
+
 def test_small_targets_keep_their_digits_beside_large_ones():
     x = np.linspace(0, 1, 500)
     model = NadarayaWatson(0.01).fit(x, np.exp(100 * x))
     assert model.predict(x) == pytest.approx(model.weights(x) @ np.exp(100 * x), rel=1e-9)
+
+
+def test_leave_one_out_finds_each_row_when_the_products_come_in_parts():
+    rng = np.random.default_rng(0)
+    X, y = rng.random((5200, 12)), rng.random(5200)
+    fits, rows = LocalLinear(0.3).fit(X, y).loo_predict(), [0, 4992, 4993, 5199]
+    refits = [
+        LocalLinear(0.3).fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]]) for i in rows
+    ]
+    assert fits[rows] == pytest.approx(np.ravel(refits), rel=1e-9)

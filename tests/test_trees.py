@@ -188,3 +188,14 @@ def test_a_seed_gives_the_same_forest_however_it_is_batched(monkeypatch, paramet
             RandomForest(30, seed=0, **parameters).fit(X, y).tree_predictions(X[:50])
         )
     assert np.array_equal(*predictions)
+
+
+def test_rounding_in_one_tree_does_not_decide_tied_cuts_in_the_next(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.standard_normal((50_000, 3)), rng.integers(3, size=50_000)
+    thresholds = []
+    for entries in (2**15, 2**20):
+        monkeypatch.setattr("knnlab.estimators.forests.BATCH_ENTRIES", entries)
+        nodes = RandomForest(4, min_leaf=1, seed=0).fit(X, y).nodes_
+        thresholds.append(np.sort(nodes.threshold[nodes.feature >= 0]))
+    assert np.array_equal(*thresholds)

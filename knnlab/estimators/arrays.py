@@ -70,7 +70,8 @@ def varying_columns(X: Floats) -> Mask:
 
 def without_repeats(table: Floats) -> tuple[Floats, Indices | slice]:
     """Fewer rows, if many repeat, and the index that makes the table out of them again."""
-    # Sorting one number for each row is far quicker than sorting the rows.
+    # Sorting one number for each row is far quicker than sorting the rows. The cosines are just
+    # unrelated weights, under which different rows seldom get the same number.
     keys = np.einsum("ij,j->i", table, np.cos(np.arange(table.shape[1])) / table.shape[1])
     in_order = np.sort(keys)
     if np.count_nonzero(in_order[1:] == in_order[:-1]) > len(table) / 4:

@@ -24,10 +24,11 @@ class Distances:
         self.X = X if self.unit == 1 else X / self.unit
         self._centre = typical_row(self.X)
         m, d = X.shape
+        # Its columns are (−2x, 1, ‖x‖²), so that (q, ‖q‖², 1) times one of them is ‖q − x‖².
         self._right = np.ones((d + 2, m), order="C" if d <= NARROW else "F")  # the quicker product
         centred = np.subtract(self.X.T, self._centre[:, None], out=self._right[:d])
         self._right[-1] = _squared_lengths(centred.T)
-        centred *= -2
+        self._right[:d] *= -2
 
     @cached_property
     def columns(self) -> Floats:
@@ -41,13 +42,16 @@ class Distances:
         """The bandwidth in our unit. Past these limits a kernel is a spike or a constant anyway."""
         return min(max(bandwidth / self.unit, 1e-120), 1e120)
 
+    def within_reach(self, points: Floats, length: float) -> bool:
+        """Whether a matrix product is accurate enough for all these points."""
+        return _squared_lengths(points - self._centre).max() <= (PRODUCT_REACH * length) ** 2
+
     def log_gaussian(self, points: Floats, length: float) -> Callable[[slice], Floats]:
         """A function that gives −‖q − x‖²/(2·length²), for these points and any range of rows."""
         centred, factor = points - self._centre, -0.5 / length**2
-        squares = _squared_lengths(centred)
-        if squares.max() > (PRODUCT_REACH * length) ** 2:
+        if not self.within_reach(points, length):
             return lambda rows: self.exact(points, rows, "sqeuclidean") * factor
-        left = np.column_stack([centred, squares, np.ones(len(points))]) * factor
+        left = np.column_stack([centred, _squared_lengths(centred), np.ones(len(points))]) * factor
         return lambda rows: left @ self._right[:, rows]
 
     def exact(self, points: Floats, rows: slice = ALL, metric: str = "euclidean") -> Floats:

@@ -50,11 +50,11 @@ def _draw_lots(streams: list[np.random.Generator], teams: Indices, d: int) -> Fl
     return lots
 
 
-def _batches(trees: int, entries_each: int, together: int) -> Iterator[slice]:
-    """Equal batches of a multiple of `together` trees, in pairs unless the forest is small."""
+def _batches(trees: int, entries_each: int, multiple: int) -> Iterator[slice]:
+    """One batch for a small forest, and otherwise an even number of equal ones, for the cores."""
     entries = trees * entries_each
     count = 1 if entries <= TEAM_ENTRIES else 2 * ceil(entries / (2 * BATCH_ENTRIES))
-    return blocks(trees, 1, together * ceil(trees / (count * together)))
+    return blocks(trees, 1, multiple * ceil(trees / (count * multiple)))
 
 
 class _GreedyForest(Trees):
@@ -96,8 +96,8 @@ class _GreedyForest(Trees):
                 counts[batch], lambda trees: _draw_lots(streams, (batch.start + trees) // team, d)
             )
 
-        together = team if grower.max_features < d else 1
-        grown = in_threads(grow, _batches(len(counts), entries_each, together), worth_a_thread=1)
+        multiple = team if grower.max_features < d else 1
+        grown = in_threads(grow, _batches(len(counts), entries_each, multiple), worth_a_thread=1)
         self.nodes_, self.counts_ = side_by_side(grown), counts
 
     def _out_of_bag(self) -> Floats:

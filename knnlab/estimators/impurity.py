@@ -38,12 +38,8 @@ class Level:
         """Cumulative sums that start afresh in each node. This overwrites `values`."""
         values[..., self.starts[1:]] -= totals[..., :-1]
         values[1:, 0] -= np.broadcast_to(totals[..., -1], len(values))[:-1]
-        return _flat_cumsum(values)
-
-
-def _flat_cumsum(values: Labels) -> Labels:
-    """One running sum through all the rows. Unlike a sum along an axis, it lets threads run."""
-    return values.cumsum().reshape(values.shape)
+        # One sum through all the rows lets other threads run, which a sum along an axis does not.
+        return values.cumsum().reshape(values.shape)
 
 
 class SquaredError:
@@ -51,7 +47,7 @@ class SquaredError:
 
     def __init__(self, y: Floats, weight: Indices) -> None:
         self.y, self.weight = y, weight
-        self.residual = np.empty(len(y))
+        self.residual = np.empty(len(y), dtype=np.int64)
 
     def enter(self, level: Level, rows: Indices) -> Floats:
         """Prepare for a level, and return each node's prediction."""
@@ -61,16 +57,20 @@ class SquaredError:
         # Put each node's targets on a scale from 0 to 1, so that no offset or unit matters.
         scaled = (y - level.spread(low)) / level.spread(np.where(self.is_pure, 1, high - low))
         mean = level.total(weight * scaled) / self.n
-        self.residual[rows] = weight * (scaled - level.spread(mean))
+        # Count the residuals in tiny whole steps. Running sums of those are exact, so that
+        # rounding in one node cannot decide a tied cut in the next.
+        self.step = level.spread(self.n / 2.0**62)
+        steps = (weight * (scaled - level.spread(mean)) / self.step).astype(np.int64)
+        self.residual[rows], self.totals = steps, level.total(steps)
         return (low + (high - low) * mean)[:, None]
 
     def gains(self, ordered: Indices) -> Floats:
         """The fall in the mean squared error if the node is cut after each row: s²/(n_L·n_R).
 
-        Here s is the sum of the residuals on the left. They sum to 0 in every node.
+        Here s is the sum of the residuals on the left.
         """
         n_left = self.level.running_total(self.weight.take(ordered), self.n)
-        s = _flat_cumsum(self.residual.take(ordered))
+        s = self.level.running_total(self.residual.take(ordered), self.totals) * self.step
         n_left *= self.level.spread(self.n) - n_left
         s *= s
         s /= np.maximum(n_left, 1, out=n_left)

@@ -9,7 +9,7 @@ import numpy as np
 from knnlab.estimators.arrays import Floats, Mask
 
 SINGULAR = 1e-10  # with a smaller eigenvalue, the rows do not determine a plane
-CANCELLED = 1e-6  # with a smaller one, a covariance made from moments keeps under ten digits
+CANCELLED = 1e-6  # with a smaller one, a C that is made from moments keeps under ten digits
 
 
 def plane_weights(weights: Floats, points: Floats, columns: Floats) -> Floats:
@@ -33,9 +33,10 @@ def plane_heights(moments: Floats, points: Floats) -> Floats:
     x, mean_x, mean_y = points[:, :, None], mean[:, :-1], mean[:, -1, 0]
     C, with_y = covariance[:, :-1, :-1], covariance[:, :-1, -1:]
 
-    # This is at least half the mean square about the query, so a singular C never passes.
-    about_origin = _diagonal(C) + mean_x**2 + x**2
-    slope, cancelled = _solve(C, with_y, about_origin, CANCELLED)
+    # C is a difference of numbers as large as these. They also bound `about_query` above,
+    # since (x̄ − x)² ≤ 2x̄² + 2x², so a C that is singular there never passes here.
+    squares = _diagonal(C) + mean_x**2 + x**2
+    slope, cancelled = _solve(C, with_y, squares, CANCELLED)
     return np.where(cancelled, np.nan, mean_y + (slope * (x - mean_x)).sum(axis=(1, 2)))
 
 

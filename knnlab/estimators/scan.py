@@ -1,8 +1,9 @@
 """Brute-force search: screen all pairs cheaply, and measure only those left in doubt.
 
-For Euclidean distance the screen is one single-precision matrix product, from
-‖q − x‖² = ‖q‖² + ‖x‖² − 2 q·x. With the data centred, rounding moves that sum by less than
-γ(‖q‖² + ‖x‖²), where γ = (2d + 8)ε. Taking that much off gives a bound `low` with
+For Euclidean distance the screen is one single-precision matrix product, of the rows
+(−2q, ‖q‖², 1) with the rows (x, 1, ‖x‖²), after centring. One rounding errs by at most ε/2, and
+the centring, the squared lengths and the product move the result by about 3d + 10 such shares of
+‖q‖² + ‖x‖². So γ = (2d + 8)ε of it is safely more. Taking that much off gives a bound `low` with
 
     low ≤ ‖q − x‖² ≤ low + 2γ(‖q‖² + ‖x‖²).
 
@@ -29,6 +30,7 @@ from knnlab.estimators.selection import TILE_ENTRIES, Selection, pick, smallest,
 
 UNDERFLOW = 1e5  # this many of the smallest normal numbers cover all that is flushed to zero
 BLURRED = 0.1  # a margin above this share of the squared distance leaves most rows in doubt
+FEW_COPIES = 64  # copies of a query look blurred too, but a slightly wider search gets past them
 
 
 class Scan:
@@ -45,22 +47,24 @@ class Scan:
     def query(self, Q: Floats, k: int, width: int, slack: float) -> Selection:
         """Distances and indices of each query's `width` nearest rows, nearest first.
 
-        Up to the k-th, distances within `slack` of each other are exact, and the rest may be a
-        little short. Rows listed at the last distance, and rows not listed, are at least that far.
+        Up to the k-th, distances within `slack` of each other are exact. The rest may be lower
+        bounds. Rows listed at the last distance, and rows not listed, are at least that far.
         """
+        if not self.by_products:
+            return self._plain(Q, width)
         m, d = self.X.shape
-        if self.by_products:
-            # Each block of queries reads all of X, so it must be large enough to repay that.
-            parts = blocks(len(Q), 1, min(max(64, 2 * d, TILE_ENTRIES // m), 1024))
-            found = [self._screened(Q[part], k, width, slack) for part in parts]
-        else:
-            found = in_threads(
-                lambda part: smallest(cdist(Q[part], self.X, "minkowski", p=self.order), width),
-                blocks(len(Q), m, BLOCK_ENTRIES // 2),
-                worth_a_thread=1,
-            )
-        distances, rows = zip(*found)
-        return np.concatenate(distances), np.concatenate(rows)
+        # Each block of queries reads all of X, so it must be large enough to repay that.
+        parts = blocks(len(Q), 1, min(max(64, 2 * d, TILE_ENTRIES // m), 1024))
+        return _joined([self._screened(Q[part], k, width, slack) for part in parts])
+
+    def _plain(self, Q: Floats, width: int) -> Selection:
+        """Measure every pair."""
+
+        def nearest(part: slice) -> Selection:
+            return smallest(cdist(Q[part], self.X, "minkowski", p=self.order), width)
+
+        parts = blocks(len(Q), len(self.X), BLOCK_ENTRIES // 2)
+        return _joined(in_threads(nearest, parts, worth_a_thread=1))
 
     @cached_property
     def _finer(self) -> "Scan":
@@ -91,19 +95,25 @@ class Scan:
         high = low + 2 * (self.gamma / (1 - self.gamma) * squares + flushed)
 
         blurred = high[:, -1] - low[:, -1] > BLURRED * high[:, -1]
-        if precision == np.float32 and blurred.any():
+        if blurred.any() and precision == np.float32:
             low[blurred], high[blurred], rows[blurred] = self._finer._bounds(Q[blurred], width)
+        elif blurred.any() and width > FEW_COPIES:
+            distance, rows[blurred] = self._plain(Q[blurred], width)
+            low[blurred] = high[blurred] = distance**2
         return np.maximum(low, 0), high, rows
 
     def _screened(self, Q: Floats, k: int, width: int, slack: float) -> Selection:
         low, high, rows = self._bounds(Q, width)
-        low, high = np.sqrt(low), np.sqrt(high)
-        meets_next = low[:, 1:] <= np.minimum(high[:, :-1], high[:, k - 1 : k]) + slack
+        distance, at_most = np.sqrt(low), np.sqrt(high)
+        # A query has one margin, so `at_most` rises along the row, and a row can change places
+        # only if it meets the one before. Past the k-th row's reach, the order does not matter.
+        reach = np.minimum(at_most[:, :-1], at_most[:, k - 1 : k]) + slack
+        meets_next = distance[:, 1:] <= reach
         if len(unsure := np.flatnonzero(meets_next.any(axis=1))):
-            low[unsure], rows[unsure] = self._measured(
-                Q[unsure], low[unsure], rows[unsure], meets_next[unsure]
+            distance[unsure], rows[unsure] = self._measured(
+                Q[unsure], distance[unsure], rows[unsure], meets_next[unsure]
             )
-        return low, rows
+        return distance, rows
 
     def _measured(self, Q: Floats, distance: Floats, rows: Indices, meets_next: Mask) -> Selection:
         """Measure both rows of every pair whose order is in doubt, and sort again."""
@@ -120,3 +130,8 @@ class Scan:
             distance[pairs] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
         order = distance.argsort(axis=1)
         return np.minimum(pick(distance, order), horizon), pick(rows, order)
+
+
+def _joined(parts: list[Selection]) -> Selection:
+    distances, rows = zip(*parts)
+    return np.concatenate(distances), np.concatenate(rows)

@@ -25,7 +25,7 @@ class Neighbours(NamedTuple):
 
     queries: Indices  # (n,) which rows of Q these are
     rows: Indices  # (n, width) rows of X
-    distance: Floats  # (n, width) in the search's own unit
+    distance: Floats  # (n, width) in the search's own unit; see `Search.around`
 
     def seats(self, k: int) -> Floats:
         """Each row's share of a seat: 1 inside the k-th distance, and equal parts on it."""
@@ -50,8 +50,8 @@ class Neighbours(NamedTuple):
 
 
 def _tree_pays(m: int, d: int) -> bool:
-    """On uniform data a k-d tree needs about 100·2ᵈ rows. Real data seldom fill their space."""
-    return d <= 8 or m > 10 * 2**d
+    """A k-d tree can skip most rows only if there are far more than 2ᵈ, or d is small."""
+    return d <= 8 or m > 200 * 2**d
 
 
 class Search:
@@ -75,7 +75,8 @@ class Search:
     ) -> Iterator[Neighbours]:
         """The k nearest rows of every point and all that tie with them, a block at a time.
 
-        Unless `exact`, the distances are only good enough to give the order and the ties.
+        Unless `exact`, a distance may be a lower bound that is only good enough to give the order
+        and the ties. So may any distance past the k-th.
         """
         return self._widening(points, k, entries, exact)
 
@@ -108,7 +109,8 @@ class Search:
             pending, width = np.concatenate(unfinished), min(4 * width, m)
 
     def _nearest(self, Q: Floats, k: int, width: int, exact: bool) -> tuple[Floats, Indices]:
-        # Distances that differ by more than this are no tie, so most need no closer look.
+        # `slack` bounds what the rounding of stored points can do to a distance. Only distances
+        # that close to each other need a careful look, so an infinite slack gives one to all.
         slack = np.inf if exact else 2 * Q.shape[1] * np.spacing(max(-Q.min(), Q.max()))
         if isinstance(self.engine, Scan):
             distance, index = self.engine.query(Q, k, width, slack)

@@ -20,7 +20,7 @@ def pick(table: Labels, columns: Indices) -> Labels:
 
 
 def smallest(table: Floats, k: int) -> Selection:
-    """This may overwrite `table`."""
+    """The k smallest entries of each row. This may overwrite `table`."""
     n, m = table.shape
     if k > FEW:
         columns = np.argpartition(table, k - 1, axis=1)[:, :k]

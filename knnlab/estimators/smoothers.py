@@ -2,11 +2,11 @@
 
 Each has two forms. `_from_weights` finds the weight of every row, and is safe on any input.
 `_from_sums` needs only a few kernel-weighted sums, and is several times quicker. It answers NaN
-where those sums have lost their digits, and the weights answer instead.
+where it does not apply or has lost its digits, and there the weights answer instead.
 """
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from knnlab.estimators.arrays import (
     CACHE_ENTRIES,
     Floats,
-    Indices,
     blocks,
     in_threads,
     typical_row,
@@ -25,11 +24,11 @@ from knnlab.estimators.base import Regressor
 from knnlab.estimators.checks import each, one_of, positive, require_a_row_to_spare
 from knnlab.estimators.distances import Distances
 from knnlab.estimators.planes import plane_heights, plane_weights
-from knnlab.estimators.windows import KERNELS, Window
+from knnlab.estimators.windows import KERNELS, Windows
 
 MAX_SEARCH_WORK = 4e8  # m² times the cost of one pair; about half a minute
-FAINT = 1e-100  # a sum of heights below this may have lost terms to underflow
-MOST_FEATURES_BY_SUMS = 12  # a plane takes about d²/2 sums, and a table of their terms
+FAINT = 1e-100  # below this, a sum of heights may be spoilt by those that underflow
+MOST_FEATURES_BY_SUMS = 12  # a plane takes about d²/2 sums
 
 
 class NadarayaWatson(Regressor):
@@ -52,24 +51,25 @@ class NadarayaWatson(Regressor):
         self._distances = Distances(X)
 
     def predict(self, Q: ArrayLike) -> Floats:
-        return self._warned(self._smooth(self._queries(Q), self.bandwidth_))
+        return self._warned(self._smooth(self._at(Q)))
 
     def weights(self, Q: ArrayLike) -> Floats:
-        queries, window = self._queries(Q), Window(self._distances, self.kernel, self.bandwidth_)
-        W = self._from_weights(window, self._distances.points(queries), None, lambda W: W)
+        W = self._from_weights(self._at(Q), [self.bandwidth_], lambda weights: weights)[0]
+        with np.errstate(invalid="ignore"):
+            W /= W.sum(axis=1, keepdims=True)
         self._warned(W[:, 0])
         return W
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows."""
         self._require_fit()
-        return self._warned(self._smooth(None, self.bandwidth_))
+        return self._warned(self._smooth(self._left_out()))
 
     def loo_curve(self, X: ArrayLike, y: ArrayLike, values: Iterable[float]) -> Floats:
         """The leave-one-out mean squared error at each bandwidth; NaN where a window is empty."""
         bandwidths = each("bandwidth", values, positive)
         model = self._with(bandwidth=1.0).fit(X, y)
-        errors = np.array([np.mean((model._smooth(None, h) - model.y_) ** 2) for h in bandwidths])
+        errors = np.mean((model._means(model._left_out(), list(bandwidths)) - model.y_) ** 2, 1)
         if np.isnan(errors).any():
             widest = bandwidths[np.isnan(errors)].max()
             message = f"Up to bandwidth {widest:g} some row has an empty window, giving NaN."
@@ -82,46 +82,47 @@ class NadarayaWatson(Regressor):
     def _cost_per_pair(self, d: int) -> float:
         return 1 + d / 20
 
-    def _from_sums(self, window: Window, points: Floats, own: Indices | None, y: Floats) -> Floats:
-        """Σ Kᵢyᵢ / Σ Kᵢ."""
-        total, weighted = window.sums(points, own, np.vstack([np.ones(len(y)), y])).T
-        return weighted / np.where(total > FAINT, total, np.nan)
+    def _at(self, Q: ArrayLike) -> Windows:
+        queries = self._queries(Q)
+        return Windows(self._distances, self.kernel, self._distances.points(queries))
+
+    def _left_out(self) -> Windows:
+        """A window at each training row, without that row."""
+        require_a_row_to_spare(self.X_)
+        return Windows(self._distances, self.kernel, self._distances.X, np.arange(len(self.X_)))
 
     def _from_weights(
-        self, window: Window, points: Floats, own: Indices | None, use: Callable[[Floats], Floats]
+        self, windows: Windows, bandwidths: Sequence[float], reduce: Callable[[Floats], Floats]
     ) -> Floats:
-        """`use` of the points' weights, a block at a time."""
+        """(bandwidths, queries, …): `reduce` of the unnormalised weights, a block at a time."""
 
-        def work(block: slice) -> Floats:
-            heights = window.heights(points[block], None if own is None else own[block])
-            weights = self._reweight(heights, points[block])
-            total = weights.sum(axis=1, keepdims=True)
-            weights /= np.where(total > 0, total, np.nan)
-            return use(weights)
+        def work(block: slice) -> list[Floats]:
+            some = windows[block]
+            return [reduce(self._reweight(K, some.points)) for K in some.heights(bandwidths)]
 
-        return np.concatenate(
-            in_threads(work, blocks(len(points), len(self.X_), 2 * CACHE_ENTRIES))
-        )
+        parts = blocks(len(windows), len(self.X_), 2 * CACHE_ENTRIES)
+        return np.concatenate(in_threads(work, parts), axis=1)
 
-    def _smooth(self, Q: Floats | None, bandwidth: float) -> Floats:
-        """With Q = None the queries are the training rows, each left out of its own window."""
-        if Q is None:
-            require_a_row_to_spare(self.X_)
-            points, own = self._distances.X, np.arange(len(self.X_))
-        else:
-            points, own = self._distances.points(Q), None
-        window = Window(self._distances, self.kernel, bandwidth)
+    def _means(self, windows: Windows, bandwidths: Sequence[float]) -> Floats:
+        """(bandwidths, queries): Σ wᵢyᵢ / Σ wᵢ. One table of distances serves every bandwidth."""
+        y_and_ones = np.vstack([self.y_, np.ones(len(self.y_))]).T
+        sums = self._from_weights(windows, bandwidths, lambda weights: weights @ y_and_ones)
+        with np.errstate(invalid="ignore"):
+            return sums[..., 0] / sums[..., 1]
 
-        # Take off any offset that all the targets share, and bring them to an ordinary size.
+    def _from_sums(self, windows: Windows, y: Floats) -> Floats:
+        """Σ Kᵢyᵢ / Σ Kᵢ."""
+        total, weighted = windows.sums(self.bandwidth_, np.vstack([np.ones(len(y)), y])).T
+        return weighted / np.where(total > FAINT, total, np.nan)
+
+    def _smooth(self, windows: Windows) -> Floats:
+        # The sums need targets of an ordinary size, without any offset that they all share.
         offset = min(max(self.y_.min(), 0), self.y_.max())
         unit = unit_of(self.y_ - offset)
-        y = (self.y_ - offset) / unit
-
-        fits = self._from_sums(window, points, own, y)
-        if (unsure := np.isnan(fits)).any():
-            own = None if own is None else own[unsure]
-            fits[unsure] = self._from_weights(window, points[unsure], own, lambda W: W @ y)
-        return offset + unit * fits
+        fits = offset + unit * self._from_sums(windows, (self.y_ - offset) / unit)
+        if len(unsure := np.flatnonzero(np.isnan(fits))):
+            fits[unsure] = self._means(windows[unsure], [self.bandwidth_])[0]
+        return fits
 
     def _best_bandwidth(self, X: Floats, y: Floats) -> float:
         most = int(np.sqrt(MAX_SEARCH_WORK / self._cost_per_pair(X.shape[1])))
@@ -136,8 +137,8 @@ class NadarayaWatson(Regressor):
         def errors_at(bandwidths: Floats) -> Floats:
             # An empty window is scored as the overall mean. To forbid it would let one isolated
             # row force a wide bandwidth on all the others.
-            fits = np.nan_to_num([model._smooth(None, h) for h in bandwidths], nan=model.y_.mean())
-            return np.mean((fits - model.y_) ** 2, axis=1)
+            fits = model._means(model._left_out(), list(bandwidths))
+            return np.mean((np.nan_to_num(fits, nan=model.y_.mean()) - model.y_) ** 2, axis=1)
 
         winners = minimise_on_log_scale(errors_at, low, high)
         best = float(winners.max())  # of equally good fits, the smoothest
@@ -173,23 +174,28 @@ class LocalLinear(NadarayaWatson):
             heights[block] = plane_weights(heights[block], points[block], columns)
         return heights
 
-    def _from_sums(self, window: Window, points: Floats, own: Indices | None, y: Floats) -> Floats:
+    def _from_sums(self, windows: Windows, y: Floats) -> Floats:
         """The plane needs only the weighted mean of zzᵀ, where z = (1, x, y)."""
-        n, d = points.shape
+        n, d = windows.points.shape
         fits = np.full(n, np.nan)
-        if d > MOST_FEATURES_BY_SUMS:
+        if d > MOST_FEATURES_BY_SUMS or n < d:  # a few queries do not repay making the products
             return fits
         centre = typical_row(self._distances.X)
         z = np.vstack([np.ones(len(y)), self._distances.columns - centre[:, None], y])
-        i, j = np.triu_indices(len(z))
-        products = z[i] * z[j]
         for block in blocks(n, len(z) ** 2):
-            sums = window.sums(points[block], None if own is None else own[block], products)
-            total = np.where(sums[:, :1] > FAINT, sums[:, :1], np.inf)  # zero moments give NaN
-            moments = np.empty((len(sums), len(z), len(z)))
-            moments[:, i, j] = moments[:, j, i] = sums / total
-            fits[block] = plane_heights(moments, points[block] - centre)
+            some = windows[block]
+            fits[block] = plane_heights(self._moments(some, z), some.points - centre)
         return fits
+
+    def _moments(self, windows: Windows, z: Floats) -> Floats:
+        """Each window's weighted mean of zzᵀ, or zeros if its heights are faint."""
+        i, j = np.triu_indices(len(z))
+        sums = np.zeros((len(windows), len(z), len(z)))
+        for rows in blocks(z.shape[1], len(i)):
+            sums[:, i, j] += windows.sums(self.bandwidth_, z[i, rows] * z[j, rows], rows.start)
+        sums[:, j, i] = sums[:, i, j]
+        total = sums[:, :1, :1]
+        return sums / np.where(total > FAINT, total, np.inf)
 
     def _cost_per_pair(self, d: int) -> float:
         return 1 + d + d**2 / 20
