@@ -40,8 +40,23 @@ def in_threads(
     threads = min(MOST_THREADS, cores or 1, len(parts) // worth_a_thread)
     if threads < 2:
         return [work(part) for part in parts]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, parts))
+
+    # This thread takes parts too. If it only waited, its core would often stand idle.
+    numbered, results = list(enumerate(parts)), {}
+    waiting = iter(numbered)
+
+    def take_parts() -> None:
+        try:
+            results.update((number, work(part)) for number, part in waiting)
+        finally:
+            numbered.clear()  # after an error or an interrupt, the other threads stop too
+
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = [pool.submit(take_parts) for _ in range(threads - 1)]
+        take_parts()
+    for other in others:
+        other.result()
+    return [results[number] for number in range(len(parts))]
 
 
 def decay(exponent: Floats) -> Floats:
