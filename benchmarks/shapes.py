@@ -15,6 +15,7 @@ import knnlab
 from benchmarks.estimators import by_rbf_kernel, by_statsmodels
 from benchmarks.jobs import Job, equal, fit_predict, report
 
+QUERIES = 1000
 TIED = ("digits", "ratings", "binary")  # scikit-learn seats some of the tied rows, and we share
 
 
@@ -36,7 +37,7 @@ def inputs(shape: str, n: int, d: int, rng: np.random.Generator) -> Any:
 
 
 def sample(
-    shape: str, m: int, d: int, classes: int, queries: int = 1000
+    shape: str, m: int, d: int, classes: int, queries: int = QUERIES
 ) -> tuple[Any, Any, Any, Any]:
     """X, y, the queries and their y. With `classes`, y is cut into that many equal parts."""
     rng = np.random.default_rng(m + d)
@@ -60,14 +61,16 @@ def name(method: str, shape: str, m: int, d: int, classes: int, settings: dict[s
     return ", ".join(words + [f"{setting} = {value}" for setting, value in settings.items()])
 
 
-def knn_job(shape: str, m: int, d: int, classes: int = 0, **settings: Any) -> Job:
-    *data, truth = sample(shape, m, d, classes, settings.get("queries", 1000))
-    ours = (knnlab.KNNClassifier if classes else knnlab.KNNRegressor)()
-    ours.set_params(**{key: value for key, value in settings.items() if key != "queries"})
+def knn_job(
+    shape: str, m: int, d: int, classes: int = 0, queries: int = QUERIES, **settings: Any
+) -> Job:
+    *data, truth = sample(shape, m, d, classes, queries)
+    ours = (knnlab.KNNClassifier if classes else knnlab.KNNRegressor)(**settings)
+    shown = settings if queries == QUERIES else settings | {"queries": f"{queries:,}"}
     peer = neighbors.KNeighborsClassifier if classes else neighbors.KNeighborsRegressor
     peers = [peer(ours.k, weights=ours.weighting, metric=ours.metric, n_jobs=n) for n in (1, -1)]
     return Job(
-        f"{name('k-NN', shape, m, d, classes, settings)} / scikit-learn",
+        f"{name('k-NN', shape, m, d, classes, shown)} / scikit-learn",
         None,
         fit_predict(ours, *data),
         [fit_predict(model, *data) for model in peers],

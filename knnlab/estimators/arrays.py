@@ -42,7 +42,8 @@ def in_threads(
         return [work(part) for part in parts]
 
     # This thread takes parts too. If it only waited, its core would often stand idle.
-    numbered, results = list(enumerate(parts)), {}
+    numbered = list(enumerate(parts))
+    results: dict[int, Result] = {}
     waiting = iter(numbered)
 
     def take_parts() -> None:

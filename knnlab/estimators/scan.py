@@ -26,7 +26,14 @@ from knnlab.estimators.arrays import (
     in_threads,
     typical_row,
 )
-from knnlab.estimators.selection import TILE_ENTRIES, Selection, pick, smallest, smallest_products
+from knnlab.estimators.selection import (
+    TILE_ENTRIES,
+    Selection,
+    joined,
+    pick,
+    smallest,
+    smallest_products,
+)
 
 UNDERFLOW = 1e5  # this many of the smallest normal numbers cover all that is flushed to zero
 BLURRED = 0.1  # a margin above this share of the squared distance leaves most rows in doubt
@@ -55,7 +62,7 @@ class Scan:
         m, d = self.X.shape
         # Each block of queries reads all of X, so it must be large enough to repay that.
         parts = blocks(len(Q), 1, min(max(64, 2 * d, TILE_ENTRIES // m), 1024))
-        return _joined([self._screened(Q[part], k, width, slack) for part in parts])
+        return joined([self._screened(Q[part], k, width, slack) for part in parts])
 
     def _plain(self, Q: Floats, width: int) -> Selection:
         """Measure every pair."""
@@ -64,7 +71,7 @@ class Scan:
             return smallest(cdist(Q[part], self.X, "minkowski", p=self.order), width)
 
         parts = blocks(len(Q), len(self.X), BLOCK_ENTRIES // 2)
-        return _joined(in_threads(nearest, parts, worth_a_thread=1))
+        return joined(in_threads(nearest, parts, worth_a_thread=1))
 
     @cached_property
     def _finer(self) -> "Scan":
@@ -130,8 +137,3 @@ class Scan:
             distance[pairs] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
         order = distance.argsort(axis=1)
         return np.minimum(pick(distance, order), horizon), pick(rows, order)
-
-
-def _joined(parts: list[Selection]) -> Selection:
-    distances, rows = zip(*parts)
-    return np.concatenate(distances), np.concatenate(rows)

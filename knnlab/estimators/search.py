@@ -1,6 +1,7 @@
 """Exact nearest-neighbour search that finds every row tied at the k-th distance."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,20 @@ from scipy.spatial import cKDTree
 
 from knnlab.estimators.arrays import (
     BLOCK_ENTRIES,
+    MOST_THREADS,
     RELATIVE_ROUNDING,
     Floats,
     Indices,
     blocks,
+    in_threads,
     varying_columns,
 )
 from knnlab.estimators.checks import distance_unit, in_units, one_of
 from knnlab.estimators.scan import Scan
+from knnlab.estimators.selection import Selection, joined
 
 NORM_ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
+WORTH_THREADS = 20_000  # queries × neighbours × features: about a millisecond in a tree
 
 
 class Neighbours(NamedTuple):
@@ -115,17 +120,22 @@ class Search:
         if isinstance(self.engine, Scan):
             distance, index = self.engine.query(Q, k, width, slack)
         else:
-            # Threads take time to start.
-            workers = -1 if len(Q) * width * Q.shape[1] > 15_000 else 1
-            distance, index = self.engine.query(
-                Q, range(1, width + 1), p=self.order, workers=workers
-            )
+            distance, index = self._from_tree(Q, width)
         nearest = distance[:, : k + 1]
         is_close = np.diff(nearest) <= slack + RELATIVE_ROUNDING * nearest[:, 1:]
         if is_close.any():
             close = is_close.any(axis=1)
             distance[close] = self._level_ties(distance[close], Q[close])
         return distance, index
+
+    def _from_tree(self, Q: Floats, width: int) -> Selection:
+        def nearest(part: slice) -> Selection:
+            return self.engine.query(Q[part], range(1, width + 1), p=self.order)
+
+        shares = MOST_THREADS if Q.size * width > WORTH_THREADS else 1
+        return joined(
+            in_threads(nearest, blocks(len(Q), 1, ceil(len(Q) / shares)), worth_a_thread=1)
+        )
 
     def _level_ties(self, distance: Floats, Q: Floats) -> Floats:
         """Make sorted distances equal where only rounding tells them apart."""

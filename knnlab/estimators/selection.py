@@ -19,6 +19,14 @@ def pick(table: Labels, columns: Indices) -> Labels:
     return table.take(rows * table.shape[1] + columns)
 
 
+def joined(parts: list[Selection]) -> Selection:
+    """The selections from several blocks of rows, one below the other."""
+    if len(parts) == 1:
+        return parts[0]
+    values, columns = zip(*parts)
+    return np.concatenate(values), np.concatenate(columns)
+
+
 def smallest(table: Floats, k: int) -> Selection:
     """The k smallest entries of each row. This may overwrite `table`."""
     n, m = table.shape
