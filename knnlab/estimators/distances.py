@@ -40,7 +40,7 @@ class Distances:
 
     def length(self, bandwidth: float) -> float:
         """The bandwidth in our unit. Past these limits a kernel is a spike or a constant anyway."""
-        return min(max(bandwidth / self.unit, 1e-120), 1e120)
+        return min(max(float(bandwidth) / self.unit, 1e-120), 1e120)
 
     def within_reach(self, points: Floats, length: float) -> bool:
         """Whether a matrix product is accurate enough for all these points."""
