@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators import selection
+from knnlab.estimators import kd_tree, selection
 from knnlab.estimators.search import NORM_ORDERS, Search
 
 
@@ -68,3 +68,11 @@ def test_exact_distances_have_double_precision():
     expected = np.sort(cdist(Q, X))[:, :5]
     for near in Search(X, "euclidean").around(Q, 5):
         np.testing.assert_allclose(near.distance[:, :5], expected[near.queries], rtol=1e-13)
+
+
+def test_the_tree_is_chosen_for_a_surface_and_not_for_data_that_fill_their_space():
+    rng = np.random.default_rng(0)
+    surface, cloud = np.sin(rng.random((20_000, 2)) @ rng.random((2, 12))), rng.random((20_000, 12))
+    half_copies = cloud * rng.integers(2, size=(20_000, 1))
+    assert kd_tree.pays(surface)
+    assert not any(map(kd_tree.pays, [cloud, half_copies, np.vstack([surface, cloud]), 0 * cloud]))

@@ -1,28 +1,23 @@
 """Exact nearest-neighbour search that finds every row tied at the k-th distance."""
 
 from collections.abc import Iterator
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import cKDTree
 
+from knnlab.estimators import kd_tree
 from knnlab.estimators.arrays import (
     BLOCK_ENTRIES,
-    MOST_THREADS,
     RELATIVE_ROUNDING,
     Floats,
     Indices,
     blocks,
-    in_threads,
     varying_columns,
 )
 from knnlab.estimators.checks import distance_unit, in_units, one_of
 from knnlab.estimators.scan import Scan
-from knnlab.estimators.selection import Selection, joined
 
 NORM_ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
-WORTH_THREADS = 20_000  # queries × neighbours × features: about a millisecond in a tree
 
 
 class Neighbours(NamedTuple):
@@ -54,11 +49,6 @@ class Neighbours(NamedTuple):
         return values.cumsum(axis=-1)[..., ks - 1]
 
 
-def _tree_pays(m: int, d: int) -> bool:
-    """A k-d tree can skip most rows only if there are far more than 2ᵈ, or d is small."""
-    return d <= 8 or m > 200 * 2**d
-
-
 class Search:
     """The rows of X, ready to be searched by a k-d tree in low dimension or a scan in high."""
 
@@ -66,8 +56,8 @@ class Search:
         self.order = NORM_ORDERS[one_of("metric", metric, NORM_ORDERS)]
         self.varies, self.unit = varying_columns(X), distance_unit(X)
         self.X = X if self.unit == 1 else X / self.unit
-        if _tree_pays(*X.shape) if tree is None else tree:
-            self.engine = cKDTree(self.X, leafsize=24, balanced_tree=False, compact_nodes=False)
+        if kd_tree.pays(self.X) if tree is None else tree:
+            self.engine = kd_tree.build(self.X)
         else:
             self.engine = Scan(self.X, self.order)
 
@@ -120,22 +110,13 @@ class Search:
         if isinstance(self.engine, Scan):
             distance, index = self.engine.query(Q, k, width, slack)
         else:
-            distance, index = self._from_tree(Q, width)
+            distance, index = kd_tree.query(self.engine, Q, width, self.order)
         nearest = distance[:, : k + 1]
         is_close = np.diff(nearest) <= slack + RELATIVE_ROUNDING * nearest[:, 1:]
         if is_close.any():
             close = is_close.any(axis=1)
             distance[close] = self._level_ties(distance[close], Q[close])
         return distance, index
-
-    def _from_tree(self, Q: Floats, width: int) -> Selection:
-        def nearest(part: slice) -> Selection:
-            return self.engine.query(Q[part], range(1, width + 1), p=self.order)
-
-        shares = MOST_THREADS if Q.size * width > WORTH_THREADS else 1
-        return joined(
-            in_threads(nearest, blocks(len(Q), 1, ceil(len(Q) / shares)), worth_a_thread=1)
-        )
 
     def _level_ties(self, distance: Floats, Q: Floats) -> Floats:
         """Make sorted distances equal where only rounding tells them apart."""
