@@ -44,7 +44,8 @@ class Distances:
 
     def within_reach(self, points: Floats, length: float) -> bool:
         """Whether a matrix product is accurate enough for all these points."""
-        return _squared_lengths(points - self._centre).max() <= (PRODUCT_REACH * length) ** 2
+        farthest = float(_squared_lengths(points - self._centre).max())
+        return farthest <= (PRODUCT_REACH * length) ** 2
 
     def log_gaussian(self, points: Floats, length: float) -> Callable[[slice], Floats]:
         """A function that gives −‖q − x‖²/(2·length²), for these points and any range of rows."""

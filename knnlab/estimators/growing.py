@@ -102,7 +102,8 @@ class Grower:
         too_small = np.minimum(on_left, level.spread(level.sizes) - on_left) < self.min_leaf
         gain += np.where(too_small, -np.inf, 0)
         if self.has_ties:  # no threshold can separate equal values
-            values = x.take(level.spread(features * x.shape[1]) + ordered)
+            places: Labels = level.spread(features * x.shape[1]) + ordered
+            values = x.take(places)
             np.putmask(gain[:, :-1], values[:, :-1] == values[:, 1:], -np.inf)
 
         best_by_feature = np.maximum.reduceat(gain, level.starts, axis=1)

@@ -136,4 +136,5 @@ class Scan:
             gaps -= Q.take(query[block], axis=0)
             distance[pairs] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
         order = distance.argsort(axis=1)
-        return np.minimum(pick(distance, order), horizon), pick(rows, order)
+        np.minimum(distance, horizon, out=distance)
+        return pick(distance, order), pick(rows, order)

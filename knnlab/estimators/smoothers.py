@@ -117,7 +117,7 @@ class NadarayaWatson(Regressor):
 
     def _smooth(self, windows: Windows) -> Floats:
         # The sums need targets of an ordinary size, without any offset that they all share.
-        offset = min(max(self.y_.min(), 0), self.y_.max())
+        offset = float(np.clip(0, self.y_.min(), self.y_.max()))
         unit = unit_of(self.y_ - offset)
         fits = offset + unit * self._from_sums(windows, (self.y_ - offset) / unit)
         if len(unsure := np.flatnonzero(np.isnan(fits))):
