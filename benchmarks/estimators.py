@@ -10,7 +10,6 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-from scipy.spatial import cKDTree
 from sklearn import ensemble, kernel_ridge, neighbors
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
@@ -18,6 +17,7 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import knnlab
 from benchmarks.jobs import Job, data, fit_predict, report
+from knnlab.estimators import kd_tree
 from knnlab.theory import problems, risk
 from knnlab.theory.simulation import simulate
 
@@ -58,7 +58,7 @@ def knn_jobs() -> Iterator[Job]:
 
 
 def by_tree(X: Any, y: Any, Q: Any) -> Any:
-    return y[cKDTree(X, balanced_tree=False, compact_nodes=False).query(Q, 5)[1]].mean(axis=1)
+    return y[kd_tree.build(X).query(Q, 5)[1]].mean(axis=1)
 
 
 def by_pykdtree(X: Any, y: Any, Q: Any) -> Any:

@@ -44,19 +44,23 @@ class Distances:
 
     def within_reach(self, points: Floats, length: float) -> bool:
         """Whether a matrix product is accurate enough for all these points."""
-        farthest = float(_squared_lengths(points - self._centre).max())
-        return farthest <= (PRODUCT_REACH * length) ** 2
+        return _within_reach(_squared_lengths(points - self._centre), length)
 
     def log_gaussian(self, points: Floats, length: float) -> Callable[[slice], Floats]:
         """A function that gives −‖q − x‖²/(2·length²), for these points and any range of rows."""
         centred, factor = points - self._centre, -0.5 / length**2
-        if not self.within_reach(points, length):
+        squares = _squared_lengths(centred)
+        if not _within_reach(squares, length):
             return lambda rows: self.exact(points, rows, "sqeuclidean") * factor
-        left = np.column_stack([centred, _squared_lengths(centred), np.ones(len(points))]) * factor
+        left = np.column_stack([centred, squares, np.ones(len(points))]) * factor
         return lambda rows: left @ self._right[:, rows]
 
     def exact(self, points: Floats, rows: slice = ALL, metric: str = "euclidean") -> Floats:
         return cdist(points, self.X[rows], metric)
+
+
+def _within_reach(squares: Floats, length: float) -> bool:
+    return float(squares.max()) <= (PRODUCT_REACH * length) ** 2
 
 
 def _squared_lengths(points: Floats) -> Floats:

@@ -118,8 +118,9 @@ class NadarayaWatson(Regressor):
     def _smooth(self, windows: Windows) -> Floats:
         # The sums need targets of an ordinary size, without any offset that they all share.
         offset = float(np.clip(0, self.y_.min(), self.y_.max()))
-        unit = unit_of(self.y_ - offset)
-        fits = offset + unit * self._from_sums(windows, (self.y_ - offset) / unit)
+        shifted = self.y_ - offset
+        unit = unit_of(shifted)
+        fits = offset + unit * self._from_sums(windows, shifted / unit)
         if len(unsure := np.flatnonzero(np.isnan(fits))):
             fits[unsure] = self._means(windows[unsure], [self.bandwidth_])[0]
         return fits

@@ -161,11 +161,12 @@ class Contest(Explorer):
             yield
 
     def draw(self, d: int, m: int, truth: str) -> str:
-        X, y = self.TRUTHS[truth](d).sample(m, self.rng(0))
+        problem = self.TRUTHS[truth](d)
+        X, y = problem.sample(m, self.rng(0))
         self.square.scatter(
             X[:, 0], X[:, 1], 45, y, cmap=HEIGHTS, clim=(-1.5, 1.5), ec=GREY, lw=0.4
         )
-        variance = self.TRUTHS[truth](d).f(self.TRUTHS[truth](d).inputs(2000, self.rng())).var()
+        variance = problem.f(problem.inputs(2000, self.rng())).var()
         self.scores.axvline(float(variance), color=INK, ls=":", label="the best constant")
         risks = np.reshape(self.rounds(d, m, truth), (-1, 4))
         marks.dots(
@@ -179,9 +180,8 @@ class Contest(Explorer):
             return f"Running: {len(risks)} of {self.ROUNDS} samples done."
         (first, second, *_), names = means.argsort(), list(REGRESSORS)
         lead = mean_of(risks[:, second] - risks[:, first])
-        close = (
-            " That is too close to call." if lead.mean < 2.8 * lead.se else ""
-        )  # Student's t, 95%
+        margin = 2.8 * lead.se  # Student's t, 95%
+        close = " That is too close to call." if lead.mean < margin else ""
         return (
             f"First: {names[first]}, with {means[first]:.4f}. Second: {names[second]}, "
             f"with {means[second]:.4f}.{close}"
