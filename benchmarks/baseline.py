@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from knnlab.explorers import marks
 from knnlab.explorers.knn_rule import SHORE, DecisionRegions
-from knnlab.explorers.style import UNIT_SQUARE
+from knnlab.explorers.engine.style import UNIT_SQUARE
 from knnlab.theory.problems import shoreline
 
 

@@ -1,70 +1,140 @@
-"""Let an explorer move without a kernel, by drawing its frames in advance."""
+"""Let the explorers move without a kernel, by drawing their frames into files.
+
+A file holds the frames along an explorer's first control. It is a script, because a page that is
+opened from a disk may load scripts, but may not fetch data.
+"""
 
 import json
+import shutil
+from base64 import b64encode
+from concurrent.futures import ProcessPoolExecutor
 from html import escape
 from itertools import product
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from unittest.mock import patch
 
-import numpy as np
+import nbformat
 from nbformat import NotebookNode
+from threadpoolctl import threadpool_limits
 
-from knnlab.explorers import Slider
+from knnlab.cli import lessons
+from knnlab.explorers import Explorer
+from knnlab.explorers.engine.frames import Frame, Frames, pack
+from knnlab.explorers.engine.layout import LAYOUTS, WIDE
+from knnlab.explorers.engine.live import PLAYER_CSS, PLAYER_JS
+from knnlab.explorers.engine.style import drawing
 from knnlab.saving import EXPLORER_MARK
-from tools.every_explorer import EXPLORERS
+from publishing import assets
+from publishing.grid import thinned
 
-MOST_VALUES = (16, 4)  # of the first and the second moving control
-
-
-def _thinned(values: tuple[Any, ...], start: Any, most: int, name: str) -> list[Any]:
-    # The small values of k are the interesting ones.
-    spacing = np.geomspace if name in ("k", "trees") else np.linspace
-    places = spacing(1, len(values), min(most, len(values))).round().astype(int) - 1
-    kept = range(len(values)) if len(values) <= most else {*places, values.index(start)}
-    return [values[i] for i in sorted(kept)]
+MOST_FRAMES = 1500  # for each explorer, in each layout
+WORKED = "!"  # ends the key of a frame drawn after the explorer's button was pressed
+FINISHED = "finished"
 
 
-def moving_html(cell: NotebookNode, folder: Path, address: str) -> str | None:
-    """Write a marked cell's frames into `folder`, and return the HTML that plays them."""
-    names = cell.metadata.get("knnlab", {}).get("moving_controls")
-    if not names:
-        return None
-    kind_name = cell.outputs[0].metadata[EXPLORER_MARK]
-    explorer = next(kind for kind in EXPLORERS if kind.__name__ == kind_name)()
-    controls = [explorer.by_name[name] for name in names]
-    options = [_thinned(c.values, c.start, most, c.name) for c, most in zip(controls, MOST_VALUES)]
+def explorer_cells(lesson: Path) -> list[NotebookNode]:
+    return [cell for cell in nbformat.read(lesson, 4).cells if _shows_an_explorer(cell)]
 
-    folder.mkdir(parents=True, exist_ok=True)
-    frames = []
-    for setting in product(*options):
-        explorer.update(**dict(zip(names, setting)))
-        file = f"{kind_name}-{len(frames)}.webp"
-        explorer.canvas.image().save(folder / file, quality=80, method=1)
-        shown = [control.text(explorer.values[control.name]) for control in controls]
-        frames.append({"src": f"{address}/{file}", "caption": explorer.caption, "values": shown})
 
-    inputs = []
-    for control, values in zip(controls, options):
-        start = values.index(control.start)
-        if isinstance(control, Slider):
-            field = f'<input type="range" max="{len(values) - 1}" value="{start}"><output></output>'
-        else:
-            choices = (
-                f'<option value="{i}">{escape(control.text(v))}</option>'
-                for i, v in enumerate(values)
-            )
-            field = f"<select>{''.join(choices)}</select>"
-        inputs.append(f"<label>{escape(control.label)} {field}</label>")
-    first = frames[
-        np.ravel_multi_index(
-            [v.index(c.start) for c, v in zip(controls, options)], [len(v) for v in options]
-        )
+def explorer_of(cell: NotebookNode) -> Explorer:
+    """Run the cell, which needs no other, and catch what it shows."""
+    with patch.object(Explorer, "show", autospec=True) as show:
+        exec(cell.source, {})
+    return show.call_args.args[0]
+
+
+def grid_of(cell: NotebookNode, most_frames: int = MOST_FRAMES) -> tuple[Frames, int]:
+    explorer = explorer_of(cell)
+    named = cell.metadata.get("knnlab", {}).get("named_values", {})
+    stops, samples = thinned(explorer, named, most_frames)
+    return Frames(explorer, stops), samples
+
+
+def draw(folder: Path, most_frames: int = MOST_FRAMES) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        jobs = [
+            pool.submit(_draw_explorer, cell, folder / _name(lesson, cell), most_frames)
+            for lesson in lessons()
+            for cell in explorer_cells(lesson)
+        ]
+        for job in jobs:
+            job.result()
+    (folder / FINISHED).touch()
+
+
+def are_current(folder: Path) -> bool:
+    """Whether the folder was finished after the last change to anything that it was drawn from."""
+    code = [
+        file for part in ("knnlab", "publishing") for file in assets.ROOT.glob(f"{part}/**/*.py")
     ]
-    width, height = explorer.canvas.image().size
-    return (
-        f'<div class="knnlab-frames tex2jax_ignore" data-frames="{escape(json.dumps(frames))}">'
-        f'<div class="knnlab-inputs">{"".join(inputs)}</div>'
-        f'<img src="{first["src"]}" width="{width}" height="{height}" '
-        f'alt="{escape(explorer.alt)}">'
-        f'<p aria-live="polite">{escape(first["caption"])}</p></div>'
+    changed = max(file.stat().st_mtime for file in [*code, *lessons()])
+    return (folder / FINISHED).exists() and (folder / FINISHED).stat().st_mtime > changed
+
+
+def copy(drawn: Path, target: Path, without: str = FINISHED) -> None:
+    shutil.rmtree(target, ignore_errors=True)
+    shutil.copytree(drawn, target, ignore=shutil.ignore_patterns("*.json", FINISHED, without))
+
+
+def write_player(folder: Path) -> None:
+    script, style = (
+        (assets.STATIC / f"explorers.{kind}").read_text(encoding="utf-8") for kind in ("js", "css")
     )
+    # The braces keep the player's names from the page's other scripts.
+    (folder / "explorers.js").write_text(f"{{\n{PLAYER_JS}\n{script}}}\n", encoding="utf-8")
+    (folder / "explorers.css").write_text(f"{PLAYER_CSS}\n{style}", encoding="utf-8")
+
+
+def player_html(lesson: Path, cell: NotebookNode, drawn: Path, address: str) -> str | None:
+    """The HTML that plays a cell's explorer, on a page that finds the frames at `address`."""
+    if not _shows_an_explorer(cell):
+        return None
+    name = _name(lesson, cell)
+    description = (drawn / name / "description.json").read_text(encoding="utf-8")
+    alt = escape(json.loads(description)["alt"])
+    return (
+        f'<div class="knnlab-frames tex2jax_ignore" data-prevent-swipe '
+        f'data-folder="{address}/{name}" data-description="{escape(description)}">'
+        f'<noscript><img src="{address}/{name}/still.png" alt="{alt}"></noscript></div>'
+    )
+
+
+def _shows_an_explorer(cell: NotebookNode) -> bool:
+    return any(EXPLORER_MARK in output.get("metadata", {}) for output in cell.get("outputs", []))
+
+
+def _name(lesson: Path, cell: NotebookNode) -> str:
+    return f"{lesson.name[:2]}-{cell.id}"
+
+
+def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> None:
+    frames, samples = grid_of(cell, most_frames)
+    frames.scene.results_kept = 1000  # memory is plentiful here, and time is not
+    folder.mkdir(parents=True)
+    opening = b64encode(frames.opening()).decode()
+    description = frames.description() | {"samples": samples, "opening": opening}
+    (folder / "description.json").write_text(json.dumps(description), encoding="utf-8")
+
+    first, *others = (range(len(stops)) for stops in frames.stops.values())
+    with drawing(), threadpool_limits(1):  # every core already has an explorer to draw
+        (folder / "still.png").write_bytes(frames.scene.canvas.png(WIDE))
+        for sample, rest in product(range(samples), product(*others)):
+            line = _line(frames, sample, [[stop, *rest] for stop in first])
+            for layout in LAYOUTS:
+                packed = pack({k: frame for k, frame in line.items() if k.startswith(layout)})
+                file = folder / f"{'-'.join(map(str, [layout, sample, *rest]))}.js"
+                file.write_text(f'knnlabPack("{b64encode(packed).decode()}")', encoding="ascii")
+
+
+def _line(frames: Frames, sample: int, places: list[list[int]]) -> dict[str, Frame]:
+    line = {}
+    for at in places:
+        if frames.at(frames.setting(at)) == at:  # otherwise `at_most` keeps the reader from it
+            line |= frames.draw(sample, at, LAYOUTS)
+            if frames.scene.button:
+                for _ in frames.work(sample, at):
+                    pass
+                line |= {k + WORKED: f for k, f in frames.draw(sample, at, LAYOUTS).items()}
+    return line

@@ -9,8 +9,7 @@ import nbformat
 from sphinx.application import Sphinx
 
 from knnlab.cli import lessons
-from publishing import assets
-from publishing.frames import moving_html
+from publishing import assets, frames
 
 MANUAL = [
     "revision",
@@ -37,8 +36,8 @@ SETTINGS = {
     "html_theme": "furo",
     "html_copy_source": False,
     "html_static_path": ["_static"],
-    "html_css_files": ["frames.css", "site.css"],
-    "html_js_files": ["frames.js"],
+    "html_css_files": ["explorers.css", "site.css"],
+    "html_js_files": ["explorers.js"],
 }
 
 
@@ -46,9 +45,11 @@ def contents(caption: str, pages: list[str]) -> str:
     return "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
 
 
-def gather(source: Path) -> None:
+def gather(source: Path, drawn: Path) -> None:
     """Lay the pages out as they are in the repository, so that their links hold."""
-    shutil.copytree(assets.STATIC, source / "_static")
+    (source / "_static").mkdir()
+    shutil.copy(assets.STATIC / "site.css", source / "_static")
+    frames.write_player(source / "_static")
     shutil.copytree(assets.ROOT / "docs", source / "docs")
     shutil.copy(assets.ROOT / "CONTRIBUTING.md", source)
     (source / "index.md").write_text(
@@ -61,17 +62,17 @@ def gather(source: Path) -> None:
     for lesson in lessons():
         notebook = nbformat.read(lesson, 4)
         for cell in notebook.cells:
-            if html := moving_html(cell, source / "_static/frames", "../_static/frames"):
+            if html := frames.player_html(lesson, cell, drawn, "../frames"):
                 cell.outputs[0].data = {"text/html": html}
             elif cell.cell_type == "code" and 'check("' in cell.source:
                 cell.outputs = []  # "Not attempted" means nothing where no code can run
         nbformat.write(notebook, source / "notebooks" / lesson.name)
 
 
-def build(folder: Path, downloads: Path) -> None:
+def build(folder: Path, downloads: Path, drawn: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
-        gather(source)
+        gather(source, drawn)
         (mathjax,) = assets.addresses("mathjax", downloads, source / "_static")
         settings = SETTINGS | {"mathjax_path": mathjax}
         sphinx = Sphinx(
@@ -87,3 +88,4 @@ def build(folder: Path, downloads: Path) -> None:
         sphinx.build()
         if sphinx.statuscode:
             sys.exit("Sphinx gave warnings, and the site may have broken pages.")
+    frames.copy(drawn, folder / "frames")

@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from knnlab.cli import lessons
-from publishing import assets
-from publishing.frames import moving_html
+from knnlab.explorers.engine.layout import NARROW
+from publishing import assets, frames
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -28,21 +28,22 @@ PAGE = """<!doctype html>
 """
 
 
-def cell_html(cell: NotebookNode, folder: Path) -> str:
+def cell_html(cell: NotebookNode, lesson: Path, drawn: Path) -> str:
     if cell.cell_type == "markdown":
         # The lecturer gives the hints, so the slide holds only the solution.
         solution = re.search(r"<summary>Solution</summary>(.*)</details>", cell.source, re.S)
         text = f"### Solution\n{solution[1]}" if solution else cell.source
         return markdown2html(text.replace(".ipynb)", ".html)"))
     if pictures := [o.data["text/html"] for o in cell.outputs if "image/png" in o.get("data", {})]:
-        return moving_html(cell, folder / "frames", "frames") or "".join(pictures)
+        return frames.player_html(lesson, cell, drawn, "frames") or "".join(pictures)
     printed = "".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
     code = markdown2html(f"```python\n{cell.source}\n```")
     return code + (f'<pre class="output">{escape(printed)}</pre>' if printed else "")
 
 
-def deck(cells: list[NotebookNode], folder: Path) -> tuple[str, str]:
+def deck(lesson: Path, drawn: Path) -> tuple[str, str]:
     """The title, and the slides. A subslide hangs below the slide before it."""
+    cells = nbformat.read(lesson, 4).cells
     title = section = cells[0].source.splitlines()[0].lstrip("# ")
     columns: list[list[list[str]]] = []
     for cell in cells:
@@ -55,7 +56,7 @@ def deck(cells: list[NotebookNode], folder: Path) -> tuple[str, str]:
             columns.append([])
         if kind in ("slide", "subslide") or not columns[-1]:
             columns[-1].append([f'<header>{escape(section)}</header><div class="body">'])
-        columns[-1][-1].append(cell_html(cell, folder))
+        columns[-1][-1].append(cell_html(cell, lesson, drawn))
 
     def stack(pages: list[list[str]]) -> str:
         inner = "".join(f'<section class="page">{"".join(page)}</div></section>' for page in pages)
@@ -64,17 +65,20 @@ def deck(cells: list[NotebookNode], folder: Path) -> tuple[str, str]:
     return title, "\n".join(map(stack, columns))
 
 
-def build(folder: Path, downloads: Path) -> None:
+def build(folder: Path, downloads: Path, drawn: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name in ("frames.js", "frames.css", "slides.js", "slides.css"):
+    frames.write_player(folder)
+    frames.copy(drawn, folder / "frames", without=f"{NARROW}*")  # a slide is always wide
+    for name in ("slides.js", "slides.css"):
         shutil.copy(assets.STATIC / name, folder)
     (folder / "code.css").write_text(HtmlFormatter().get_style_defs(".highlight"))
     reveal_js, reveal_css = assets.addresses("reveal.js", downloads, folder)
-    scripts = [reveal_js, "frames.js", "slides.js", *assets.addresses("mathjax", downloads, folder)]
-    styles = [reveal_css, "code.css", "frames.css", "slides.css"]
+    (mathjax,) = assets.addresses("mathjax", downloads, folder)
+    scripts = [reveal_js, "explorers.js", "slides.js", mathjax]
+    styles = [reveal_css, "code.css", "explorers.css", "slides.css"]
 
     for lesson in lessons():
-        title, slides = deck(nbformat.read(lesson, 4).cells, folder)
+        title, slides = deck(lesson, drawn)
         page = PAGE.format(
             title=escape(title),
             links="\n".join(f'<link rel="stylesheet" href="{style}">' for style in styles),

@@ -7,7 +7,7 @@ import knnlab
 from knnlab.explorers import Explorer, Slider, knn_rule, remembered
 from knnlab.explorers.live import LiveExplorer
 from knnlab.explorers.still import still_bundle
-from knnlab.explorers.style import power_of_ten, readable
+from knnlab.explorers.engine.style import power_of_ten, readable
 from tools.every_explorer import EXPLORERS
 
 

@@ -13,7 +13,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import nbformat
 from playwright.sync_api import Page, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -25,6 +27,13 @@ LAB_SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
     "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell can be found
 }
+# Holds back each message to the kernel, which adds that much to every round trip.
+DELAY = """ms => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    setTimeout(() => this.readyState === WebSocket.OPEN && send.call(this, data), ms);
+  };
+}"""
 KERNEL_IS_IDLE = (
     "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 )
@@ -45,6 +54,16 @@ class Lab:
 
 def command(page: Page, name: str) -> None:
     page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+
+def delay_the_kernel(page: Page, milliseconds: int) -> None:
+    page.evaluate(DELAY, milliseconds)
+
+
+def write_notebook(path: Path, *cells: str) -> None:
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, path)
 
 
 def _configure(config: Path, port: int) -> None:
@@ -99,11 +118,11 @@ def knnlab_server(folder: Path, command: list[str] | None = None) -> Iterator[La
 
 
 @contextmanager
-def browser_page(width: int = 1400, height: int = 900) -> Iterator[Page]:
+def browser_page(width: int = 1400, height: int = 900, **options: Any) -> Iterator[Page]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
         try:
-            page = browser.new_page(viewport={"width": width, "height": height})
+            page = browser.new_page(viewport={"width": width, "height": height}, **options)
             page.set_default_timeout(90_000)
             yield page
         finally:

@@ -1,7 +1,5 @@
-"""Live pictures: one engine, one style, and a module of explorers for each lesson."""
+"""Live pictures: the engine, the marks that they share, and a module for each lesson."""
 
-from knnlab.explorers.controls import Choice, Slider, Switch
-from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.still import picture
+from knnlab.explorers.engine import Choice, Explorer, Slider, Switch, picture, remembered
 
 __all__ = ["Choice", "Explorer", "Slider", "Switch", "picture", "remembered"]

@@ -7,9 +7,9 @@ from scipy.interpolate import PchipInterpolator
 
 from knnlab.estimators.arrays import Floats
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, counts, log_steps, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Choice, Slider, counts, log_steps, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     GREEN,
     GREY,
@@ -36,18 +36,27 @@ class NearestDistance(Explorer):
         "until the ball meets the cube's faces. Right: the chance that the k-th neighbour is "
         "within r rises from 0 to 1 where that volume passes k/m, and the simulation follows it."
     )
-    QUERIES = {"centre": 0.5, "0.2 in each coordinate": 0.2, "corner": 0.0}  # noqa: RUF012
+    QUERIES = {"centre": 0.5, "0.2 in each coordinate": 0.2, "corner": 0.0}
     RUNS, LARGEST = 200, 500
+    # Finer where the S-curves of high dimensions stand, which are steep.
+    RADII = sorted({*log_steps(0.001, 4), *steps(0.1, 1, 0.01), *steps(1, 3, 0.02)})
     controls = (
         Slider("d", counts(1, 30, 10), 2),
         Slider("m", counts(10, LARGEST), 100),
         Slider("k", range(1, 21), 1, at_most="m"),
-        Slider("r", log_steps(0.001, 4), 0.05),
+        Slider("r", RADII, 0.05),
         Choice("query", QUERIES),
     )
+    presets = {
+        "d = 20": {"d": 20, "r": 0.9},
+        "more points": {"d": 20, "m": 500, "r": 0.9},
+        "from a corner": {"d": 20, "r": 1.8, "query": "corner"},
+    }
+    still = "d = 20"
 
     def setup(self) -> None:
         radii: dict[str, Any] = {"xlabel": "radius r", "xscale": "log", "xlim": (3e-4, 6)}
+        radii["xticks"] = 0.001, 0.01, 0.1, 1, 4
         self.volume = self.panel(
             "r", title="The volume V within r", yscale="log", ylim=(1e-5, 3), **radii
         )
@@ -108,6 +117,8 @@ class Concentration(Explorer):
         Slider("m", counts(10, 2000, 3), 500),
         Choice("query", ("uniform", "centre")),
     )
+    presets = {"d = 2": {"d": 2}, "d = 1,000": {"d": 1000}, "more points": {"d": 1000, "m": 2000}}
+    still = "d = 1,000"
 
     def setup(self) -> None:
         self.spread = self.panel(
@@ -164,6 +175,8 @@ class PhaseDiagram(Explorer):
         Slider("digits", steps(0, 80, 0.25), 8, "log₁₀ m"),
         Slider("r", steps(0.2, 2, 0.1), 0.5),
     )
+    presets = {"d = 20": {"d": 20}, "three more dimensions": {"d": 23}, "r = 2": {"r": 2}}
+    still = "d = 20"
 
     def setup(self) -> None:
         self.phases = self.panel(
@@ -238,6 +251,12 @@ class IntrinsicDimension(Explorer):
         Slider("d", counts(2, 50, 10), 20),
         Slider("intrinsic", range(1, 7), 1, "intrinsic dimension", at_most="d"),
     )
+    presets = {
+        "a curve, d = 20": {"d": 20},
+        "a curve, d = 50": {"d": 50},
+        "intrinsic dimension 3": {"intrinsic": 3},
+    }
+    still = "a curve, d = 20"
 
     def setup(self) -> None:
         square = UNIT_SQUARE | {"xlabel": "last coordinate but one", "ylabel": "last coordinate"}

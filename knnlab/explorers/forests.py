@@ -13,9 +13,9 @@ from knnlab.estimators.knn import KNNRegressor
 from knnlab.estimators.nodes import Nodes
 from knnlab.estimators.trees import RegressionTree
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, Switch, counts, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Choice, Slider, Switch, counts, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     GREEN,
     GREY,
@@ -25,6 +25,7 @@ from knnlab.explorers.style import (
     ORANGE,
     PINK,
     UNIT_SQUARE,
+    readable,
 )
 from knnlab.theory import problems, regression
 from knnlab.theory.simulation import Estimate, simulate
@@ -59,6 +60,12 @@ class ChooseSplit(Explorer):
         Choice("impurity", IMPURITIES),
         Switch("unweighted", "forget the sizes"),
     )
+    presets = {
+        "cut at 3.5": {"threshold": 3.5},
+        "cut at 8.5": {"threshold": 8.5},
+        "without the sizes": {"threshold": 8.5, "unweighted": True},
+    }
+    still = "cut at 8.5"
 
     def setup(self) -> None:
         x = np.arange(1, 21)
@@ -104,6 +111,12 @@ class GrowingTree(Explorer):
     size = (9.0, 3.5)
     DEPTHS = range(13)
     controls = (Slider("depth", DEPTHS, 2), Slider("min_leaf", counts(1, 50), 1, "least leaf size"))
+    presets = {
+        "depth 4": {"depth": 4},
+        "depth 8": {"depth": 8},
+        "deep, with leaves of 10": {"depth": 12, "min_leaf": 10},
+    }
+    still = "depth 8"
     PROBLEM = problems.hill(noise=0.5)
 
     def setup(self) -> None:
@@ -164,6 +177,12 @@ class Averaging(Explorer):
         Slider("features", range(1, 5), 2),
         Slider("m", counts(50, 300), 200),
     )
+    presets = {
+        "1 tree": {"trees": 1},
+        "40 trees": {"trees": 40},
+        "one feature at each split": {"trees": 40, "features": 1},
+    }
+    still = "40 trees"
     PROBLEM = problems.hill(d=4, noise=0.5)
 
     def setup(self) -> None:
@@ -175,7 +194,7 @@ class Averaging(Explorer):
             title="Mean squared error",
             xlabel="number of trees",
             xlim=(0, 41),
-            ylim=(0.2, 0.9),
+            ylim=(0.15, 1.1),
         )
         self.errors.axhline(self.PROBLEM.noise**2, color=INK, ls=":", label="noise σ²")
 
@@ -196,7 +215,9 @@ class Averaging(Explorer):
 
     def draw(self, trees: int, min_leaf: int, features: int, m: int) -> str:
         maps, test, out_of_bag = self.forests(min_leaf, features, m)
-        self.map.pcolormesh(*marks.on_square(maps[trees - 1]), cmap=HEIGHTS, clim=SHADES)
+        side, _, heights = marks.on_square(maps[trees - 1])
+        edges = -side[1] / 2, 1 + side[1] / 2
+        marks.pixels(self.map, heights, 2 * edges, cmap=HEIGHTS, clim=SHADES)
         marks.cursor(self.errors, trees)
         self.errors.plot(self.TREES, test, color=GREEN, label="test error")
         self.errors.plot(self.TREES, out_of_bag, "--", color=ORANGE, label="out-of-bag error")
@@ -215,6 +236,12 @@ class CentredRisk(Explorer):
         Slider("a", counts(20, 1000, 3), 200, "points per tree a"),
         Slider("d", range(2, 7), 2),
     )
+    presets = {
+        "depth 4": {"depth": 4},
+        "depth 8": {"depth": 8},
+        "more points": {"depth": 5, "a": 1000},
+    }
+    still = "depth 4"
 
     def setup(self) -> None:
         self.cells = self.panel(title="One tree, on one face", **UNIT_SQUARE)
@@ -262,7 +289,7 @@ class CentredRisk(Explorer):
             self.risks, [depth], simulated[1:], ORANGE, 10, marker="^", label="six trees, simulated"
         )
         return (
-            f"A leaf holds {a / 2**depth:.3g} points on average. "
+            f"A leaf holds {readable(a / 2**depth)} points on average. "
             f"One tree's risk is {exact[depth]:.3f}, "
             f"and is least at depth {exact.argmin()}."
         )
@@ -279,6 +306,8 @@ class AdaptiveNeighbourhood(Explorer):
         Slider("x1", steps(0, 1, 0.02), 0.5, "query x₁"),
         Slider("x2", steps(0, 1, 0.02), 0.5, "query x₂"),
     )
+    presets = {"d = 2": {"d": 2}, "d = 20": {"d": 20}}
+    still = "d = 20"
 
     def setup(self) -> None:
         self.panels = [

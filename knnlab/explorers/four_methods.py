@@ -8,9 +8,17 @@ import numpy as np
 from knnlab.estimators.arrays import Floats
 from knnlab.estimators.base import Regressor
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, counts, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import BLUE, GREY, HEIGHTS, INK, INNER_SQUARE, ORANGE, UNIT_SQUARE
+from knnlab.explorers.engine.controls import Choice, Slider, counts, steps
+from knnlab.explorers.engine.style import (
+    BLUE,
+    GREY,
+    HEIGHTS,
+    INK,
+    INNER_SQUARE,
+    ORANGE,
+    UNIT_SQUARE,
+)
 from knnlab.practice.matching import degrees_of_freedom, matched
 from knnlab.practice.tuning import REGRESSORS
 from knnlab.theory import problems
@@ -44,6 +52,8 @@ class OnALine(_SideBySide):
         Slider("x", steps(0, 1, 0.01), 0.4, "query x"),
         Slider("freedom", counts(3, 20, 10), 6, "degrees of freedom"),
     )
+    presets = {"x = 0.4": {"x": 0.4}, "x = 0": {"x": 0}, "20 degrees of freedom": {"freedom": 20}}
+    still = "x = 0.4"
     problem, m = problems.wave(), 80
     FLOOR, STRETCH = -3.4, 9  # where the weights stand in the picture, and their scale
 
@@ -90,6 +100,11 @@ class InASquare(_SideBySide):
         Slider("x2", steps(0, 1, 0.02), 0.5, "query x₂"),
         Slider("freedom", counts(6, 30, 10), 12, "degrees of freedom"),
     )
+    presets = {
+        "beside a cliff": {"x1": 0.42, "x2": 0.5},
+        "far from the cliffs": {"x1": 0.74, "x2": 0.24},
+    }
+    still = "beside a cliff"
     problem, m = problems.terraces(), 140
 
     def setup(self) -> None:
@@ -127,8 +142,15 @@ class Contest(Explorer):
         Slider("m", counts(30, 500), 150),
         Choice("truth", TRUTHS),
     )
+    presets = {
+        "sparse, d = 20": {"d": 20, "truth": "sparse"},
+        "smooth, d = 2": {"d": 2},
+        "smooth, d = 20": {"d": 20},
+    }
+    still = "sparse, d = 20"
 
     def setup(self) -> None:
+        self.played: dict[tuple[int, int, int, str], list[list[Floats]]] = {}
         self.square = self.panel(title="The targets, from above", **UNIT_SQUARE)
         self.scores = self.panel(
             width=1.3,
@@ -142,10 +164,9 @@ class Contest(Explorer):
         )
         self.scores.grid(axis="y", alpha=0.4)
 
-    @remembered
     def rounds(self, d: int, m: int, truth: str) -> list[list[Floats]]:
-        """The risks of the rounds played so far."""
-        return []
+        """The risks of the rounds played so far. They are few and dear, so none is forgotten."""
+        return self.played.setdefault((self.seed, d, m, truth), [])
 
     def work(self, d: int, m: int, truth: str) -> Iterator[None]:
         problem, played = self.TRUTHS[truth](d), self.rounds(d, m, truth)

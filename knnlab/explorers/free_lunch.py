@@ -4,13 +4,14 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 
 from knnlab.estimators.arrays import Floats, Indices
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, counts, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Choice, Slider, counts, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     GOLD,
     GREEN,
@@ -55,6 +56,12 @@ class Pairing(Explorer):
         Slider("second", range(4), 1, "second input"),
         Choice("learner", LEARNERS),
     )
+    presets = {
+        "an unseen test point": {"test": 3},
+        "another learner": {"learner": "contrarian"},
+        "a seen test point": {"test": 0},
+    }
+    still = "an unseen test point"
     COLUMNS = np.arange(16) + 0.7 * (np.arange(16) // 2)
     GUESS_ROW = 4.4
 
@@ -105,6 +112,12 @@ class EveryLabelling(Explorer):
     size = (9.0, 3.4)
     random = False
     controls = (Slider("m", (1, 2, 3), 2), Choice("learner", LEARNERS))
+    presets = {
+        "1-NN, m = 2": {"m": 2},
+        "the contrarian, m = 2": {"learner": "contrarian"},
+        "always 0, m = 3": {"m": 3, "learner": "always 0"},
+    }
+    still = "1-NN, m = 2"
 
     def setup(self) -> None:
         self.bars = self.panel(
@@ -112,7 +125,7 @@ class EveryLabelling(Explorer):
             xlim=(0, 1),
             ylim=(0, 1.05),
             ylabel="R(f)",
-            xticks=(0.05, 0.95),
+            xticks=(0.1, 0.85),
             xticklabels=("constant", "alternating"),
             xlabel="labelling f, from smooth to rough",
         )
@@ -128,14 +141,9 @@ class EveryLabelling(Explorer):
         labellings, risks = self.risks(m, learner)
         middles, worst = (np.arange(len(risks)) + 0.5) / len(risks), risks.argmax()
         tops, floor = np.column_stack([middles, risks]), nfl.average_risk(m, 2 * m)
-        marks.segments(
-            self.bars,
-            tops * [1, 0],
-            tops,
-            color=PALE_BLUE,
-            lw=450 / len(risks),
-            solid_capstyle="butt",
-        )
+        half = [0.4 / len(risks), 0]
+        bars = marks.corners(tops * [1, 0] - half, tops + half)
+        self.bars.add_collection(PolyCollection(bars, fc=PALE_BLUE, lw=0))
         marks.points(self.bars, tops, BLUE, label="R(f)", clip_on=False)
         marks.points(self.bars, tops[[worst]], ORANGE, 12, marker="v", label="a worst labelling")
         self.bars.axhline(float(risks.mean()), color=GREEN, lw=3, label="average over f")
@@ -158,6 +166,8 @@ class Grid(Explorer):
         Slider("d", range(1, 5), 2),
         Slider("m", SIZES, 7),
     )
+    presets = {"d = 1": {"d": 1}, "d = 2": {"d": 2}, "d = 3": {"d": 3}}
+    still = "d = 2"
     SHADES = LinearSegmentedColormap.from_list("eta", ["#A9D0EA", "white", "#F2A46F"])
 
     def setup(self) -> None:
@@ -220,6 +230,8 @@ class NecessaryAndSufficient(Explorer):
         Slider("c", range(1, 21), 4),
         Slider("epsilon", (0.01, 0.02, 0.05, 0.1, 0.2, 0.25), 0.1, "target risk ε"),
     )
+    presets = {"d = 1": {"d": 1}, "d = 10": {"d": 10}, "d = 30": {"d": 30}}
+    still = "d = 10"
 
     def setup(self) -> None:
         self.sizes = self.panel(
@@ -229,8 +241,8 @@ class NecessaryAndSufficient(Explorer):
             ylabel="m",
             yscale="log",
             xlim=(1, 30),
-            ylim=(0.1, 1e80),
-            yticks=10.0 ** np.arange(0, 81, 20),
+            ylim=(0.1, 1e150),
+            yticks=10.0 ** np.arange(0, 151, 30),
         )
 
     def draw(self, d: int, c: int, epsilon: float) -> str:

@@ -5,15 +5,14 @@ import numpy as np
 from knnlab.estimators.arrays import Floats
 from knnlab.estimators.knn import KNNRegressor
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Slider, counts, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Slider, counts, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     GREEN,
     GREY,
     INK,
     LOG_LOG,
-    MIST,
     ORANGE,
     PINK,
     SKY,
@@ -30,7 +29,7 @@ NOISE = Slider("noise", steps(0, 0.6, 0.05), 0.4, "noise σ")
 class BiasVariance(Explorer):
     alt = (
         "Left: k-NN fits to many samples form a band around their mean, which departs from the "
-        "true wave as k grows. Right: against k, the prediction error is a stack of constant "
+        "true wave as k grows. Right: against k, the prediction error is the sum of constant "
         "noise, falling variance and rising squared bias, and so is shaped like a U."
     )
     RUNS, SHOWN = 60, 20
@@ -39,19 +38,25 @@ class BiasVariance(Explorer):
         Slider("m", counts(10, 200), 100),
         NOISE,
     )
+    presets = {"k = 1": {"k": 1}, "k = 40": {"k": 40}, "less noise": {"noise": 0.1}}
+    still = "k = 40"
 
     def setup(self) -> None:
         self.grid = (np.arange(80) + 0.5) / 80
         self.truth = WAVE.f(self.grid[:, None])
         self.fits = self.panel(width=1.2, title=f"Fits to {self.SHOWN} samples", **WAVE_AXES)
-        self.stack = self.panel(
+        self.errors = self.panel(
             "k",
             title="Prediction error, averaged over x",
             xlabel="k",
+            ylabel="on a square-root scale",
             xscale="log",
-            xlim=(1, 100),
-            ylim=(0, 0.9),
+            xlim=(0.95, 105),
         )
+        # On a linear scale, the curves for a small noise would all lie on the axis.
+        self.errors.set_yscale("function", functions=(lambda y: np.sqrt(abs(y)), np.square))
+        ticks = 0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.7, 1
+        self.errors.set(yticks=ticks, yticklabels=map(readable, ticks), ylim=(0, 1))
 
     @remembered
     def running_means(self, m: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -79,15 +84,15 @@ class BiasVariance(Explorer):
         variance = noise**2 / ks + spread.mean(axis=0)
         # A mean of finitely many runs has a variance of its own, which is not bias.
         bias2 = np.maximum(0, ((mean - self.truth[:, None]) ** 2 - spread / self.RUNS).mean(axis=0))
-        layers = [np.full(len(ks), noise**2), variance, bias2]
-        self.stack.stackplot(
-            ks, layers, colors=[MIST, SKY, ORANGE], labels=["noise", "variance", "bias²"]
-        )
-        self.stack.axvline(k, color=INK, lw=1.5)
+        total = noise**2 + variance + bias2
+        marks.cursor(self.errors, k)
+        self.errors.axhline(noise**2, color=GREY, ls=":", label="noise")
+        self.errors.plot(ks, variance, "--", color=BLUE, label="variance")
+        self.errors.plot(ks, bias2, "-.", color=ORANGE, label="bias²")
+        self.errors.plot(ks, total, "o-", color=INK, markevery=[total.argmin()], label="their sum")
         return (
             f"Noise {noise**2:.3f} + variance {variance[k - 1]:.3f} + bias² {bias2[k - 1]:.3f} = "
-            f"{np.sum(layers, axis=0)[k - 1]:.3f}. "
-            f"The sum is least at k = {ks[(variance + bias2).argmin()]}."
+            f"{total[k - 1]:.3f}. The sum is least at k = {ks[total.argmin()]}."
         )
 
 
@@ -102,6 +107,8 @@ class FixedOrRandom(Explorer):
         Slider("m", counts(20, 200), 50),
         Slider("noise", steps(0.05, 0.3, 0.05), 0.1, "noise σ"),
     )
+    presets = {"σ = 0.1": {"noise": 0.1}, "σ = 0.05, k = 30": {"k": 30, "noise": 0.05}}
+    still = "σ = 0.1"
 
     def setup(self) -> None:
         self.spread = self.panel(
@@ -163,6 +170,8 @@ class Consistency(Explorer):
     )
     SIZES = counts(10, 2000, 3)
     controls = (Slider("power", steps(0, 1, 0.1), 0, "a, where k = mᵃ"), Slider("m", SIZES, 200))
+    presets = {"k = 1": {"power": 0}, "k = √m": {"power": 0.5}, "k = m": {"power": 1}}
+    still = "k = √m"
     PROBLEM = problems.wave(noise=0.4)
 
     def setup(self) -> None:
@@ -204,6 +213,8 @@ class Rates(Explorer):
     )
     SIZES = np.array(counts(100, 5000, 3))
     controls = (Slider("d", range(1, 9), 1), Slider("noise", steps(0, 1, 0.25), 0.5, "noise σ"))
+    presets = {"d = 1": {"d": 1}, "d = 8": {"d": 8}, "no noise": {"noise": 0}}
+    still = "d = 1"
 
     def setup(self) -> None:
         self.errors = self.panel(
@@ -262,6 +273,8 @@ class Extrapolation(Explorer):
     )
     DIMENSIONS = counts(1, 100, 6)
     controls = (Slider("d", DIMENSIONS, 2), Slider("m", counts(10, 200), 100))
+    presets = {"d = 2": {"d": 2}, "d = 15": {"d": 15}, "d = 100": {"d": 100}}
+    still = "d = 15"
 
     def setup(self) -> None:
         self.bump = self.panel(

@@ -9,9 +9,9 @@ from knnlab.estimators.arrays import Floats, Indices
 from knnlab.estimators.knn import WEIGHTINGS, KNNClassifier
 from knnlab.estimators.search import NORM_ORDERS
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, Switch, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Choice, Slider, Switch, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     CLASS_TINTS,
     GREEN,
@@ -41,6 +41,12 @@ class Vote(Explorer):
         "inside a circle. Right: the points in order of distance, of which the first k vote."
     )
     controls = (Slider("k", range(1, 16), 5), *QUERY_SLIDERS)
+    presets = {
+        "near the border": {"k": 5, "x1": 0.35},
+        "one more voter": {"k": 6, "x1": 0.35},
+        "in a corner": {"x1": 0.95, "x2": 0.05},
+    }
+    still = "near the border"
     SHOWN = 18
 
     def setup(self) -> None:
@@ -84,9 +90,11 @@ class DecisionRegions(Explorer):
         "the best possible boundary. Right: against k, the training error starts at zero, and "
         "the test error falls and then rises, always above the Bayes risk."
     )
-    KS = np.arange(1, 200, 2)
     SIZES = (25, 50, 75, 100, 150, 200, 300, 400)
+    KS = np.union1d(np.r_[1:200:2, 201:400:10], SIZES)  # odd, except where k can equal m
     controls = (Slider("k", KS.tolist(), 1, at_most="m"), Slider("m", SIZES, 200))
+    presets = {"k = 1": {"k": 1}, "k = 15": {"k": 15}, "k = m": {"k": 200}}
+    still = "k = 15"
 
     def setup(self) -> None:
         self.grid = marks.square_grid(128)
@@ -98,9 +106,9 @@ class DecisionRegions(Explorer):
             xlabel="k",
             ylabel="error rate",
             xscale="log",
-            xlim=(0.9, 220),
+            xlim=(0.9, 440),
             ylim=(-0.01, 0.56),
-            xticks=(1, 3, 10, 30, 100),
+            xticks=(1, 3, 10, 30, 100, 400),
         )
         self.errors.axhline(SHORE.bayes_risk, color=INK, ls=":", label="Bayes risk")
 
@@ -111,22 +119,23 @@ class DecisionRegions(Explorer):
 
     @remembered
     def elections(self, m: int) -> tuple[Indices, Indices, Floats, Floats]:
-        """For every k up to m: the votes for 1 over the grid, and the two error rates."""
+        """For every k up to m: label 1's lead over the grid, and the two error rates."""
         _, y, neighbours = self.sample()
         ks, n = self.KS[m >= self.KS], len(self.grid)
-        labels = y.astype(np.uint8).take(neighbours.among_first(m)[:, : ks[-1]])
-        votes = labels.cumsum(axis=1, dtype=np.uint8)[:, ::2]
-        says_one = votes > (ks // 2).astype(np.uint8)
+        ballots = (2 * y - 1).astype(np.int8).take(neighbours.among_first(m))
+        lead = ballots.cumsum(axis=1, dtype=np.int16)[:, ks - 1]
+        lead = np.where(lead, lead, ballots[:, :1])  # the nearest neighbour settles a tie
+        says_one = lead > 0
         training = (says_one[n : n + m] != y[:m, None]).mean(axis=0)
         test = mean_error(SHORE.eta(self.grid), says_one[:n])
-        return ks, votes[:n], training, test
+        return ks, lead[:n], training, test
 
     def draw(self, k: int, m: int) -> str:
         X, y, _ = self.sample()
-        ks, votes, training, test = self.elections(m)
-        i, x = k // 2, np.linspace(0, 1, 100)
+        ks, lead, training, test = self.elections(m)
+        i, x = ks.tolist().index(k), np.linspace(0, 1, 100)
 
-        marks.decision_regions(self.plane, votes[:, i] / k)
+        marks.decision_regions(self.plane, (1 + lead[:, i] / k) / 2)
         marks.labelled_points(self.plane, X[:m], y[:m], size=6 if m < 300 else 5)
         self.plane.plot(x, shoreline(x), color=INK, ls="--", lw=1.5, label="best boundary")
 
@@ -153,6 +162,12 @@ class MetricsAndWeights(Explorer):
         Choice("metric", NORM_ORDERS),
         Choice("weighting", WEIGHTINGS),
     )
+    presets = {
+        "a diamond": {"metric": "manhattan"},
+        "a square": {"metric": "chebyshev"},
+        "weights by distance": {"weighting": "distance"},
+    }
+    still = "a diamond"
 
     def setup(self) -> None:
         self.plane = self.panel("x1", "x2", title="Click to place the query", **UNIT_SQUARE)
@@ -204,6 +219,8 @@ class SearchCost(Explorer):
     )
     DIMENSIONS = range(1, 21)
     controls = (Slider("d", DIMENSIONS, 2), Slider("m", [2**j for j in range(7, 13)], 512))
+    presets = {"d = 2": {"d": 2}, "d = 2, m = 4,096": {"m": 4096}, "d = 20": {"d": 20}}
+    still = "d = 2"
 
     def setup(self) -> None:
         self.plane = self.panel(title="One search, seen from above", **UNIT_SQUARE)
@@ -264,6 +281,8 @@ class Penguins(Explorer):
     random = False
     KS = range(1, 61)
     controls = (Slider("k", KS, 5), Switch("standardise", "standardise the features"))
+    presets = {"raw units": {"standardise": False}, "standardised": {"standardise": True}}
+    still = "raw units"
     LOW, HIGH = np.array([30.0, 2500.0]), np.array([62.0, 6500.0])
 
     def setup(self) -> None:

@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from knnlab.estimators.arrays import Floats, Labels
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.style import (
     BLUE,
     CLASS_COLOURS,
     CLASS_MARKERS,
@@ -93,9 +93,15 @@ def on_square(values: Floats) -> tuple[Floats, Floats, Floats]:
 
 def decision_regions(ax: Axes, share_of_ones: Floats) -> None:
     """Tint the unit square by the label that wins at each point of `square_grid`."""
-    ax.contourf(
-        *on_square(share_of_ones), [-1, 0.5, 2], colors=CLASS_TINTS, antialiased=True, zorder=0
-    )
+    box(ax, 0, 0, 1, 1, color=CLASS_TINTS[0], lw=0, zorder=0)
+    ones = on_square(share_of_ones)
+    ax.contourf(*ones, [0.5, 2], colors=[CLASS_TINTS[1]], antialiased=True, zorder=0)
+
+
+def pixels(ax: Axes, values: ArrayLike, extent: Sequence[float], **look: Any) -> None:
+    """A table of values as square tiles, over (left, right, first row's edge, last row's edge)."""
+    shape: dict[str, Any] = {"extent": extent, "origin": "lower", "aspect": ax.get_aspect()}
+    ax.imshow(values, interpolation="none", **shape, **look)
 
 
 def sample_and_truth(ax: Axes, x: Floats, y: Floats, grid: Floats, truth: Floats) -> None:
@@ -124,6 +130,10 @@ def weighted_points(ax: Axes, X: Floats, weights: Floats) -> None:
         (-1, BLUE, "v", "negative weight"),
     ]:
         shown = sign * weights > 3e-4
+        look: dict[str, Any] = {"marker": shape, "alpha": 0.75, "mew": 0}
         if sign == 1 or shown.any():
-            look: dict[str, Any] = {"marker": shape, "alpha": 0.75, "lw": 0, "label": label}
-            ax.scatter(X[shown, 0], X[shown, 1], 8 + 1500 * sign * weights[shown], colour, **look)
+            dots(ax, [], [], colour, 8, label=label, **look)
+        # Points of one size are one mark, which is far smaller to send than a scatter plot.
+        sizes = np.sqrt(8 + 1500 * sign * weights[shown]).round()
+        for size in np.unique(sizes):
+            points(ax, X[shown][sizes == size], colour, size, **look)

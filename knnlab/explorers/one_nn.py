@@ -5,9 +5,9 @@ from matplotlib.colors import to_rgb
 
 from knnlab.estimators.arrays import Floats, Mask
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Slider, Switch, counts, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Slider, Switch, counts, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     GOLD,
     GREEN,
@@ -39,6 +39,8 @@ class TwoCoins(Explorer):
         Slider("eta", steps(0, 1, 0.01), 0.2, "η, the query's coin"),
         Slider("other", steps(0, 1, 0.01), 0.4, "η′, the neighbour's"),
     )
+    presets = {"η′ = 0.4": {"other": 0.4}, "equal coins": {"other": 0.2}, "η′ = 0": {"other": 0}}
+    still = "η′ = 0.4"
 
     def setup(self) -> None:
         square = UNIT_SQUARE | {"xlabel": "η", "ylabel": "η′"}
@@ -57,11 +59,9 @@ class TwoCoins(Explorer):
             for y_near, bottom, height in [(1, 0, other), (0, other, 1 - other)]:
                 tint = MIST if y == y_near else PALE_ORANGE
                 marks.box(self.square, left, bottom, width, height, fc=tint, ec="white", lw=2)
-                if min(width, height) > 0.17:
+                if min(width, height) > 0.19:
                     middle = left + width / 2, bottom + height / 2
-                    self.square.text(
-                        *middle, f"Y = {y}\nY′= {y_near}", ha="center", va="center", size=9
-                    )
+                    self.square.text(*middle, f"Y={y}\nY′={y_near}", ha="center", va="center")
 
         x = np.linspace(0, 1, 101)
         chance, gap = bounds.disagreement(eta, other), abs(eta - other)
@@ -87,6 +87,8 @@ class Boxes(Explorer):
     )
     SIZES = counts(1, 1000, 10)
     controls = (Slider("m", SIZES, 30), Slider("T", range(1, 21), 6))
+    presets = {"m = T² = 100": {"m": 100, "T": 10}, "ten times the points": {"m": 1000, "T": 10}}
+    still = "m = T² = 100"
 
     def setup(self) -> None:
         self.square = self.panel(title="Empty boxes", **UNIT_SQUARE)
@@ -142,6 +144,8 @@ class BoxTradeOff(Explorer):
     )
     SIZES = counts(1, 10**6, 3)
     controls = (Slider("m", SIZES, 10_000), Slider("d", range(1, 11), 2))
+    presets = {"m = 1,000": {"m": 1000}, "m = 10⁶": {"m": 10**6}, "d = 10": {"d": 10}}
+    still = "m = 1,000"
 
     def setup(self) -> None:
         self.terms = self.panel(
@@ -186,9 +190,9 @@ class BoxTradeOff(Explorer):
         )
         marks.error_bars(self.distance, SIMULATED_SIZES, self.simulated(d), BLUE)
         return (
-            f"The best T is {best:,.0f}, with √d·g(T) = {at_best:.3g}. The proof takes "
-            f"T = {proof:,.0f} and gets {at_proof:.3g}, which the theorem loosens to "
-            f"{bounds.distance_bound(m, d):.3g}."
+            f"The best T is {best:,.0f}, with √d·g(T) = {readable(at_best)}. The proof takes "
+            f"T = {proof:,.0f} and gets {readable(at_proof)}, which the theorem loosens to "
+            f"{readable(bounds.distance_bound(m, d))}."
         )
 
 
@@ -205,6 +209,12 @@ class Ladder(Explorer):
         Slider("m", SIMULATED_SIZES, 1000),
         Switch("broken", "break the Lipschitz hypothesis"),
     )
+    presets = {
+        "d = 1": {"m": 10_000},
+        "d = 3": {"d": 3, "m": 10_000},
+        "a broken hypothesis": {"m": 10_000, "broken": True},
+    }
+    still = "d = 1"
     RUNGS = (
         ("0  true risk", INK, "o"),
         ("1  drop |2η − 1|", BLUE, "s"),
@@ -235,7 +245,7 @@ class Ladder(Explorer):
             yticks=range(7),
             yticklabels=[name for name, _, _ in self.RUNGS],
         )
-        self.curves.axhspan(1, 1000, color=MIST, label="above 1, a bound says nothing")
+        self.curves.axhspan(1, 1000, color=MIST, zorder=0, label="above 1, a bound says nothing")
         self.bars.axvspan(1, 1000, color=MIST)
 
     @remembered
@@ -270,6 +280,11 @@ class Ladder(Explorer):
         if (falls := np.diff(here) < -1e-9).any():
             rung = falls.argmax() + 1
             return f"The ladder is broken: rung {rung} lies below rung {rung - 1}."
+        if broken:
+            return (
+                "η jumps, so the theorem promises nothing here. At this setting the rungs happen "
+                "to stay in order."
+            )
         costliest = np.diff(np.log(here)).argmax() + 1
         enough = bounds.log10_sufficient_m(1 - 2 * bayes, d, c)
         return (
@@ -286,6 +301,8 @@ class MoreNeighbours(Explorer):
         "at the limit for that k, above the Bayes risk."
     )
     controls = (Slider("k", range(1, 26), 3),)
+    presets = {"k = 1": {"k": 1}, "k = 2": {"k": 2}, "k = 9": {"k": 9}}
+    still = "k = 9"
 
     def setup(self) -> None:
         self.eta = np.linspace(0, 1, 201)

@@ -6,9 +6,19 @@ from knnlab.estimators.arrays import Floats
 from knnlab.estimators.kernel_ridge import KernelRidge
 from knnlab.estimators.smoothers import NadarayaWatson
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Slider, counts, log_steps, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY, WAVE_AXES, readable
+from knnlab.explorers.engine.controls import Slider, counts, log_steps, steps
+from knnlab.explorers.engine.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PINK,
+    SKY,
+    WAVE_AXES,
+    readable,
+)
 from knnlab.theory import problems, regression
 
 WAVE = problems.wave()
@@ -35,11 +45,13 @@ class SumOfBumps(_OnTheWave):
         "point, some upward and some downward, that add up to that fit."
     )
     controls = (LAM, BANDWIDTH, Slider("m", counts(1, 100), 10))
+    presets = {"m = 1": {"m": 1}, "λ = 0.1": {"lam": 0.1}, "λ = 10⁻⁶": {"lam": 1e-6}}
+    still = "λ = 0.1"
 
     def setup(self) -> None:
         self.panel(title="The fit", **WAVE_AXES)
         self.bumps = self.panel(
-            title="The bumps that add up to it", xlabel="x", xlim=(0, 1), ylim=(-4, 4)
+            title="The bumps that add up to it", xlabel="x", xlim=(0, 1), ylim=(-4.1, 5)
         )
         self.bumps.axhline(0, color=GREY, lw=1)
 
@@ -48,11 +60,16 @@ class SumOfBumps(_OnTheWave):
         model = KernelRidge(lam, h).fit(x, y)
         bumps, fit = (model.kernel_table(GRID) * model.alpha_).T, model.predict(GRID)
         self.show_fit(x, y, fit)
+        tallest = abs(model.alpha_).max()
+        shrink = next(factor for factor in log_steps(1, 1e12, 3) if tallest <= 4 * factor)
+        if shrink > 1:
+            bumps, fit = bumps / shrink, fit / shrink
+            self.bumps.text(0.02, 4.3, f"all heights ÷ {readable(shrink)}", weight="bold")
         marks.curves(self.bumps, GRID, bumps[model.alpha_ >= 0], color=ORANGE, lw=1, label="α > 0")
         marks.curves(self.bumps, GRID, bumps[model.alpha_ < 0], color=SKY, lw=1, label="α < 0")
         self.bumps.plot(GRID, fit, color=BLUE, lw=2.5)
         return (
-            f"The tallest bump has |α| = {readable(abs(model.alpha_).max())}. The mean squared gap "
+            f"The tallest bump has |α| = {readable(tallest)}. The mean squared gap "
             f"between the fit and the truth is {WAVE.squared_error(fit, GRID[:, None]):.3f}."
         )
 
@@ -65,6 +82,8 @@ class Shrinkage(_OnTheWave):
     )
     size = (9.0, 3.6)
     controls = (LAM, BANDWIDTH, Slider("m", counts(20, 100), 50))
+    presets = {"λ = 0.1": {"lam": 0.1}, "λ = 10⁻⁶": {"lam": 1e-6}, "h = 0.03": {"h": 0.03}}
+    still = "λ = 0.1"
 
     def setup(self) -> None:
         self.panel(width=1.1, title="The fit", **WAVE_AXES)
@@ -119,6 +138,8 @@ class TwoKernels(_OnTheWave):
         "form a narrower hump with negative ripples beside it."
     )
     controls = (Slider("x", steps(0, 1, 0.01), 0.5, "query x"), LAM, BANDWIDTH)
+    presets = {"at the peak": {"x": 0.25}, "λ = 100": {"x": 0.25, "lam": 100}}
+    still = "at the peak"
 
     def setup(self) -> None:
         self.fits = self.panel("x", title="Click to place the query", **WAVE_AXES)

@@ -13,9 +13,9 @@ from knnlab.estimators.arrays import Floats
 from knnlab.estimators.smoothers import LocalLinear, NadarayaWatson
 from knnlab.estimators.windows import KERNELS
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, counts, log_steps, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import (
+from knnlab.explorers.engine.controls import Choice, Slider, counts, log_steps, steps
+from knnlab.explorers.engine.style import (
     BLUE,
     GREY,
     INK,
@@ -46,6 +46,8 @@ class KernelWeights(Explorer):
         Slider("x", steps(0, 1, 0.01), 0.4, "query x"),
         Choice("kernel", KERNELS),
     )
+    presets = {"h = 0.003": {"h": 0.003}, "h = 0.05": {"h": 0.05}, "h = 1": {"h": 1}}
+    still = "h = 0.05"
 
     def setup(self) -> None:
         self.fit = self.panel("x", width=1.2, title="Click to place the query", **WAVE_AXES)
@@ -66,10 +68,10 @@ class KernelWeights(Explorer):
         marks.query_star(self.fit, x, w @ y)
         marks.cursor(self.fit, x)
         marks.cursor(self.weights, x)
-        shape = NadarayaWatson(h, kernel).fit(grid, grid).weights([x])[0]
-        shape /= shape.max()
-        self.weights.plot(grid, shape, color=GREY, lw=1.5, label="kernel")
-        marks.stems(self.weights, X[:, 0], np.interp(X[:, 0], grid, shape), ORANGE, 6)
+        u = np.union1d((grid - x) / h, np.linspace(-4, 4, 801))  # fine even under a narrow kernel
+        shape, heights = (regression.kernel_shape(kernel, at) for at in (u, (X[:, 0] - x) / h))
+        self.weights.plot(x + h * u, shape, color=GREY, lw=1.5, label="kernel")
+        marks.stems(self.weights, X[:, 0], heights, ORANGE, 6)
         if np.isnan(w[0]):
             return "This window is empty, so the prediction is 0/0. The curve has a gap here."
         return (
@@ -132,6 +134,8 @@ class Nile(_Bandwidth):
         "curve. Right: the leave-one-out error against the bandwidth, least at one or two years."
     )
     controls = (Slider("h", log_steps(0.3, 60), 10, "bandwidth h"),)
+    presets = {"h = 1.5": {"h": 1.5}, "h = 10": {"h": 10}}
+    still = "h = 1.5"
     methods: ClassVar = {"Nadaraya-Watson": NadarayaWatson}
     load, error_limits = load_nile, (125, 175)
     data_axes: ClassVar = {
@@ -148,6 +152,12 @@ class Engel(_Bandwidth):
         "under a smoother's curve. Right: the leave-one-out error against the bandwidth."
     )
     controls = (Slider("h", log_steps(30, 5000), 300, "bandwidth h"), Choice("method", METHODS))
+    presets = {
+        "a wide mean": {"h": 1000},
+        "a wide line": {"h": 1000, "method": "local linear"},
+        "a line, h = 300": {"method": "local linear"},
+    }
+    still = "a wide mean"
     load, error_limits = load_engel, (90, 290)
     data_axes: ClassVar = {
         "title": "Spending on food",
@@ -166,6 +176,8 @@ class BoundaryBias(Explorer):
     random = False
     WIDTHS = log_steps(0.01, 0.3)
     controls = (Slider("h", WIDTHS, 0.1, "bandwidth h"), Choice("kernel", ("gaussian", "box")))
+    presets = {"h = 0.1": {"h": 0.1}, "h = 0.05": {"h": 0.05}}
+    still = "h = 0.1"
 
     def setup(self) -> None:
         self.x = (np.arange(2000) + 0.5) / 2000
@@ -174,7 +186,7 @@ class BoundaryBias(Explorer):
             title="Estimate minus truth, for f(x) = x + x²",
             xlabel="x",
             xlim=(0, 1),
-            ylim=(-0.35, 0.35),
+            ylim=(-0.65, 0.3),
         )
         self.gaps.axhline(0, color=GREY, lw=1)
         self.edge = self.panel(
@@ -234,6 +246,12 @@ class EmptyWindows(Explorer):
         Slider("d", range(1, 5), 2),
         Slider("m", SIZES, 20),
     )
+    presets = {
+        "d = 1": {"d": 1, "m": 200},
+        "d = 2": {"d": 2, "m": 200},
+        "a = 1/d": {"power": 0.5, "m": 200},
+    }
+    still = "d = 2"
 
     def setup(self) -> None:
         self.square = self.panel(title="A slice through the centre", **UNIT_SQUARE)
@@ -294,7 +312,8 @@ class InteriorAndOverall(Explorer):
     alt = (
         "Left: against the bandwidth, the error at an interior point and the error averaged over "
         "the interval are both shaped like a V, and the second is higher on the right. Right: at "
-        "the best bandwidth they fall with m at slopes of minus four fifths and three quarters."
+        "the best bandwidth, and multiplied by m to the four fifths, the first levels off as m "
+        "grows, while the second keeps rising."
     )
     random = False
     SIZES = 10.0 ** np.arange(2, 11)
@@ -302,6 +321,8 @@ class InteriorAndOverall(Explorer):
         Slider("m", SIZES.tolist(), 1e4),
         Slider("noise", (0.1, 0.2, 0.5, 1), 0.5, "noise σ"),
     )
+    presets = {"m = 10,000": {"m": 10_000}, "m = 10¹⁰": {"m": 10**10}}
+    still = "m = 10,000"
 
     def setup(self) -> None:
         self.h = np.geomspace(3e-4, 1, 70)
@@ -316,8 +337,10 @@ class InteriorAndOverall(Explorer):
             "m",
             title="At the best bandwidth",
             xlabel="m",
+            ylabel="error × m^(4/5)",
             xlim=(60, 2e10),
-            ylim=(1e-11, 1),
+            ylim=(0.012, 4),
+            yticks=(0.03, 0.1, 0.3, 1, 3),
             **LOG_LOG,
         )
         self.tables = {noise: self.table(noise) for noise in (0, 1)}
@@ -348,11 +371,12 @@ class InteriorAndOverall(Explorer):
                 ms=9,
                 label=name,
             )
-            self.best.plot(self.SIZES, least[j], line, color=colour)
+            # Slopes of −4/5 and −3/4 look parallel, until the first is divided out.
+            self.best.plot(self.SIZES, least[j] * self.SIZES**0.8, line, color=colour)
         inside, overall = -np.polyfit(np.log(self.SIZES[3:]), np.log(least[:, 3:].T), 1)[0]
         best_h = self.h[errors[:, i].argmin(axis=1)]
         return (
             f"The best h is {readable(best_h[0], 2)} at x = ½, "
             f"and {readable(best_h[1], 2)} on average. "
-            f"From m = 10⁵ on, the slopes are −{inside:.2f} and −{overall:.2f}."
+            f"From m = 10⁵ on, the errors have slopes −{inside:.2f} and −{overall:.2f}."
         )

@@ -4,10 +4,10 @@ import numpy as np
 
 from knnlab.estimators.arrays import Floats
 from knnlab.estimators.knn import KNNRegressor
-from knnlab.explorers.controls import Slider, counts
 from knnlab.explorers.engine import Explorer
+from knnlab.explorers.engine.controls import Slider, counts
+from knnlab.explorers.engine.style import BLUE, GREY, INK
 from knnlab.explorers.marks import dots
-from knnlab.explorers.style import BLUE, GREY, INK
 
 
 class FirstFit(Explorer):
@@ -17,6 +17,8 @@ class FirstFit(Explorer):
     )
     size = (9.0, 2.8)
     controls = (Slider("k", counts(1, 150, 10), 1),)
+    presets = {"k = 1": {"k": 1}, "k = 12": {"k": 12}, "k = 150": {"k": 150}}
+    still = "k = 12"
 
     @staticmethod
     def curve(x: Floats) -> Floats:

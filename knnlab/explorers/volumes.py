@@ -6,9 +6,9 @@ from matplotlib.patches import Circle
 
 from knnlab.estimators.arrays import Floats, Indices, Mask
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Slider, counts, steps
 from knnlab.explorers.engine import Explorer, remembered
-from knnlab.explorers.style import BLUE, GREY, INK, MIST, ORANGE, PINK, UNIT_SQUARE, readable
+from knnlab.explorers.engine.controls import Slider, counts, steps
+from knnlab.explorers.engine.style import BLUE, GREY, INK, MIST, ORANGE, PINK, UNIT_SQUARE, readable
 from knnlab.theory import hypercube as cube
 from knnlab.theory.simulation import Estimate, mean_of, simulate
 
@@ -29,6 +29,8 @@ class Subcube(Explorer):
         Slider("d", counts(2, 100, 10), 2),
         Slider("side", steps(0.05, 1, 0.01), 0.8, "side s"),
     )
+    presets = {"d = 2": {"d": 2}, "d = 10": {"d": 10}, "d = 100": {"d": 100}}
+    still = "d = 10"
 
     def setup(self) -> None:
         self.square = self.panel(title="1,000 points, from above", **UNIT_SQUARE)
@@ -78,6 +80,12 @@ class InscribedBall(Explorer):
     DIMENSIONS = np.arange(1, 25)
     SIZES = counts(100, 200_000, 3)
     controls = (Slider("d", range(2, 25), 2), Slider("m", SIZES, 2000))
+    presets = {
+        "d = 2": {"d": 2},
+        "d = 10": {"d": 10},
+        "d = 14, m = 200,000": {"d": 14, "m": 200_000},
+    }
+    still = "d = 10"
 
     def setup(self) -> None:
         self.square = self.panel(title="The points, from above", **UNIT_SQUARE)
@@ -130,6 +138,8 @@ class Boundary(Explorer):
     )
     DIMENSIONS = np.arange(1, 11)
     controls = (Slider("d", DIMENSIONS.tolist(), 3), Slider("m", counts(10, 1000, 3), 100))
+    presets = {"d = 2": {"d": 2}, "d = 2, m = 1,000": {"d": 2, "m": 1000}, "d = 10": {"d": 10}}
+    still = "d = 10"
 
     def setup(self) -> None:
         self.pairs = self.panel(

@@ -1,18 +1,20 @@
 """Explorers for lesson 10."""
 
+from contextlib import redirect_stdout
 from functools import cache
+from io import StringIO
 from typing import Any
 
 import numpy as np
 
-from knnlab.datasets import load_penguins
+from knnlab.datasets import PENGUINS_CSV, load_csv
 from knnlab.estimators.arrays import Floats, Indices
 from knnlab.estimators.checks import number_classes
 from knnlab.estimators.knn import KNNClassifier
 from knnlab.explorers import marks
-from knnlab.explorers.controls import Choice, Slider, counts, steps
 from knnlab.explorers.engine import Explorer
-from knnlab.explorers.style import BLUE, GREEN, HEIGHTS, INK, MIST, PINK
+from knnlab.explorers.engine.controls import Choice, Slider, counts, steps
+from knnlab.explorers.engine.style import BLUE, GREEN, HEIGHTS, INK, MIST, PINK
 from knnlab.practice.comparison import compare
 from knnlab.practice.report import Comparison
 from knnlab.theory import problems
@@ -21,8 +23,10 @@ from knnlab.theory.simulation import NeighbourOrder, simulate
 
 @cache
 def _example() -> Comparison:
-    X, _ = load_penguins()
-    return compare(X[:, :3], X[:, 3])
+    categories = ["species", "island", "sex"]
+    with redirect_stdout(StringIO()):  # its account of the rows left out would come from nowhere
+        X, y = load_csv(PENGUINS_CSV, "body_mass_g", one_hot=categories, drop_missing=True)
+    return compare(X, y)
 
 
 class Results(Explorer):
@@ -33,9 +37,12 @@ class Results(Explorer):
         "Right: the chosen method's predictions against the true targets of those rows."
     )
     random = False
+    still = "the least error"
 
     def __init__(self, comparison: Comparison | None = None, **start: Any) -> None:
-        self.result = comparison or _example()
+        self.result, self.is_example = comparison or _example(), comparison is None
+        best = min(self.result.models, key=lambda name: float(self.result.error(name).mean))
+        self.presets = {"the least error": {"method": best}, "no features": {"method": "baseline"}}
         self.controls = (Choice("method", [*self.result.models, "baseline"]),)
         super().__init__(**start)
 
@@ -66,11 +73,10 @@ class Results(Explorer):
             classes, codes = number_classes(shown)
             self.codes = dict(zip(["true", *self.names], codes.reshape(len(errors) + 1, -1)))
             self.classes, labels = len(classes), [_short(label) for label in classes]
-            look: dict[str, Any] = {"size": min(11, 150 / len(classes))}
-            self.check.set_xticks(
-                range(len(classes)), labels, rotation=0 if len("".join(labels)) < 25 else 90, **look
-            )
-            self.check.set_yticks(range(len(classes)), labels, **look)
+            named = slice(None, None, -(-len(classes) // 10))  # as many as can be read
+            ticks, labels = range(len(classes))[named], labels[named]
+            self.check.set_xticks(ticks, labels, rotation=0 if len("".join(labels)) < 18 else 90)
+            self.check.set_yticks(ticks, labels)
             self.check.set(xlim=(-0.5, len(classes) - 0.5), ylim=(len(classes) - 0.5, -0.5))
         else:
             low, high = shown.min() - 0.04 * np.ptp(shown), shown.max() + 0.04 * np.ptp(shown)
@@ -87,18 +93,11 @@ class Results(Explorer):
             table = np.zeros((self.classes, self.classes), dtype=int)
             np.add.at(table, (self.codes[method], self.codes["true"]), 1)
             signed = np.sqrt(table / table.max()) * (1 - 2 * np.eye(self.classes))
-            self.check.pcolormesh(
-                range(self.classes), range(self.classes), signed, cmap=HEIGHTS, clim=(-1.6, 1.6)
-            )
-            for row, column in np.argwhere(table if self.classes <= 12 else []).tolist():
-                self.check.text(
-                    column,
-                    row,
-                    table[row, column],
-                    ha="center",
-                    va="center",
-                    size=min(12, 90 / self.classes),
-                )
+            edges = -0.5, self.classes - 0.5
+            marks.pixels(self.check, signed, 2 * edges, cmap=HEIGHTS, clim=(-1.6, 1.6))
+            counts_fit = self.classes <= 12 and self.classes * len(str(table.max())) <= 24
+            for row, column in np.argwhere(table if counts_fit else []).tolist():
+                self.check.text(column, row, table[row, column], ha="center", va="center")
         else:
             marks.dots(
                 self.check,
@@ -109,7 +108,8 @@ class Results(Explorer):
                 label="held-out row",
             )
         return (
-            f"The {result.measure} of {method} is {error}, "
+            ("An example: the penguins' body mass. " if self.is_example else "")
+            + f"The {result.measure} of {method} is {error}, "
             f"against {result.error('baseline')} for the baseline."
         )
 
@@ -136,6 +136,8 @@ class Digits(Explorer):
     random = False
     KS = range(1, 16)
     controls = (Slider("image", range(100), 2), Slider("k", KS, 5))
+    presets = {"image 2": {"image": 2}, "image 5": {"image": 5}}
+    still = "image 2"
 
     def setup(self) -> None:
         self.X, self.y, self.curve = _digits()
@@ -143,7 +145,7 @@ class Digits(Explorer):
             width=1.9,
             title="The query, and its nearest images",
             xlim=(-1.1, 6.05),
-            ylim=(3.75, -0.05),
+            ylim=(4.05, -0.05),
             xticks=(),
             yticks=(),
             frame_on=False,
@@ -161,26 +163,22 @@ class Digits(Explorer):
         self.errors.plot(self.KS, self.curve, "o-", color=GREEN)
 
     def tile(self, row: int, left: float, top: float, side: float, shades: str) -> None:
-        edges = np.linspace(0, side, 9)
-        self.gallery.pcolormesh(
-            left + edges, top + edges, self.X[row].reshape(8, 8), cmap=shades, clim=(-1, 17)
-        )
+        square = left, left + side, top, top + side
+        marks.pixels(self.gallery, self.X[row].reshape(8, 8), square, cmap=shades, clim=(-1, 17))
 
     def draw(self, image: int, k: int) -> str:
         others = np.delete(np.arange(len(self.X)), image)
         nearest = others[
             np.linalg.norm(self.X[others] - self.X[image], axis=1).argsort(kind="stable")[:15]
         ]
-        self.tile(image, -1, 0.8, 1.7, "Greys")
+        self.tile(image, -1, 0.95, 1.7, "Greys")
         for rank, row in enumerate(nearest):
-            left, top = 1 + rank % 5, 1.25 * (rank // 5)
+            left, top = 1 + rank % 5, 1.35 * (rank // 5)
             shades = (
                 "Greys" if rank >= k else "Blues" if self.y[row] == self.y[image] else "Oranges"
             )
             self.tile(row, left, top, 0.9, shades)
-            self.gallery.text(
-                left + 0.45, top + 0.94, str(self.y[row]), ha="center", va="top", size=10
-            )
+            self.gallery.text(left + 0.45, top + 0.94, str(self.y[row]), ha="center", va="top")
         marks.cursor(self.errors, k)
         guess = KNNClassifier(k).fit(self.X[others], self.y[others]).predict(self.X[[image]])[0]
         return (
@@ -202,6 +200,8 @@ class Duplicates(Explorer):
         Slider("copies", steps(0, 3, 0.25), 0, "extra copies per record"),
         Slider("m", counts(50, 200), 100, "records"),
     )
+    presets = {"no copies": {"copies": 0}, "2 copies": {"copies": 2}}
+    still = "2 copies"
     PROBLEM = problems.shore()
 
     def setup(self) -> None:

@@ -39,6 +39,18 @@ def knn_risk_bound(
     return _variance(noise) / k + C * require("c", c, at_least=0) ** 2 * (k / m) ** (2 / d)
 
 
+def kernel_shape(kernel: str, u: ArrayLike) -> Floats:
+    """K(u)/K(0), in one dimension."""
+    size = np.abs(np.asarray(u, dtype=float))
+    shapes = {
+        "gaussian": np.exp(-(size**2) / 2),
+        "box": 1.0 * (size <= 1 / 2),
+        "epanechnikov": np.maximum(0, 1 - size**2),
+        "triangular": np.maximum(0, 1 - size),
+    }
+    return shapes[one_of("kernel", kernel, shapes)]
+
+
 def edge_biases(kernel: str, h: ArrayLike) -> tuple[Floats, Floats]:
     """The leading biases of Nadaraya-Watson and local linear at x = 0, for f(x) = x + x²."""
     h = require("h", h, above=0)

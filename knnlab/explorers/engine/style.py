@@ -24,8 +24,16 @@ HEIGHTS = LinearSegmentedColormap.from_list(
     "heights", [BLUE, "#A9D0EA", "white", "#F5B98C", ORANGE]
 )
 
-DPI = 144
+# In a dark theme (JupyterLab's, the site's or Colab's), light and dark swap and hues stay.
+_SWAPPED = ":is(.knnlab-still,.knnlab-sheet) img{filter:invert(.93) hue-rotate(180deg)}"
+DARK_THEME = (
+    f":is([data-jp-theme-light=false],[data-theme=dark],[theme=dark]) {_SWAPPED}"
+    f"@media (prefers-color-scheme:dark){{[data-theme=auto] {_SWAPPED}}}"
+)
+
 CSS_PIXELS_PER_INCH = 96
+TYPE_SIZE = 11  # in points. No text is smaller, so a picture can shrink to LEAST_SCALE
+LEAST_SCALE = 0.75  # and its text still be 11 pixels high
 
 UNIT_SQUARE: dict[str, Any] = {
     "xlim": (0, 1),
@@ -41,11 +49,18 @@ INNER_SQUARE: dict[str, Any] = UNIT_SQUARE | {"ylabel": "", "yticks": ()}
 WAVE_AXES: dict[str, Any] = {"xlabel": "x", "xlim": (0, 1), "ylim": (-2, 2), "yticks": (-1, 0, 1)}
 LOG_LOG: dict[str, Any] = {"xscale": "log", "yscale": "log"}
 
-_RC: dict[Any, Any] = {
+# Every setting that bears on a picture is given, so that none of the reader's shows through.
+_DEFAULTS = {
+    name: mpl.rcParamsDefault[name]
+    for name in mpl.rcParamsDefault
+    if not name.startswith(("backend", "interactive", "keymap", "toolbar", "animation", "webagg"))
+}
+_RC: dict[Any, Any] = _DEFAULTS | {
     "font.family": "DejaVu Sans",
-    "font.size": 11,
+    "font.size": TYPE_SIZE,
     "text.color": INK,
     "text.parse_math": False,  # a label such as "$ spent" stays text
+    "text.hinting": "none",  # so that text is as wide in a bitmap as in a vector picture
     "figure.facecolor": "white",
     "axes.facecolor": "white",
     "axes.edgecolor": GREY,
@@ -64,9 +79,11 @@ _RC: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.columnspacing": 1.4,
     "legend.handletextpad": 0.5,
+    "savefig.dpi": 300,
+    "svg.hashsalt": "knnlab",  # the same picture gets the same text
 }
 
-# JupyterLab may run callbacks in a thread of their own, and matplotlib is not thread-safe.
+# Frames are drawn in a thread of their own, and matplotlib is not thread-safe.
 _LOCK = RLock()
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -95,4 +112,4 @@ def readable(number: SupportsFloat, digits: int = 3) -> str:
         return "−" + readable(-value, digits)
     if 0 < value < 1e-3 or 1e5 <= value < math.inf:
         return power_of_ten(math.log10(value), digits)
-    return f"{value:,.0f}" if value >= 10**digits - 0.5 else f"{abs(value):.{digits}g}"
+    return f"{value:,.0f}" if value >= 10**digits - 0.5 else f"{abs(value):,.{digits}g}"

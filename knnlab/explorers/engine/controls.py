@@ -5,10 +5,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from knnlab.explorers.style import readable
+from knnlab.explorers.engine.style import readable
 
 
 class Control:
+    synced = "index"  # the trait in which the browser holds the widget's place
+
     def __init__(self, name: str, values: Iterable[Any], start: Any, label: str | None) -> None:
         self.name, self.values, self.label = name, tuple(values), label or name.replace("_", " ")
         self.start = self.checked(start)
@@ -40,11 +42,8 @@ class Slider(Control):
         super().__init__(name, values, start, label)
         self.at_most = at_most
 
-    def nearest(self, target: float) -> float:
-        return min(self.values, key=lambda value: abs(value - target))
-
     def text(self, value: float) -> str:
-        return readable(value)
+        return readable(value, digits=4)
 
     def widget(self, value: float) -> Any:
         return widgets.SelectionSlider(
@@ -67,6 +66,8 @@ class Choice(Control):
 
 class Switch(Control):
     """Off at the start."""
+
+    synced = "value"
 
     def __init__(self, name: str, label: str | None = None) -> None:
         super().__init__(name, (False, True), False, label)
