@@ -11,14 +11,14 @@ export PATH := $(BIN):$(PATH)
 lab: $(VENV)/.for-lab
 	"$(BIN)/knnlab" notebooks
 
-test: $(VENV)/.for-test
+test: $(VENV)/.for-test .venv-colab/.ready
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/pytest" $(PYTEST_OPTIONS)
 
 # The tests again, on the oldest versions that pyproject.toml allows.
-test-oldest: $(VENV)/.for-lab
+test-oldest: $(VENV)/.for-lab .venv-colab/.ready
 	"$(BIN)/pip" install --quiet uv
 	"$(BIN)/uv" venv --clear --python "$(BIN)/python" .venv-oldest
 	"$(BIN)/uv" pip install --python .venv-oldest --resolution lowest-direct -e ".[test]"
@@ -42,6 +42,12 @@ $(VENV)/.for-lab: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("knnlab needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv "$(VENV)"
 	"$(BIN)/python" -m pip install -e .
+	touch $@
+
+# Google Colab's versions, which tests/test_colab.py runs the lessons on.
+.venv-colab/.ready: pyproject.toml tests/colab-versions.txt
+	$(PYTHON) -m venv .venv-colab
+	.venv-colab/bin/python -m pip install --quiet -r tests/colab-versions.txt -e . nbval
 	touch $@
 
 $(VENV)/.for-site: $(VENV)/.for-lab

@@ -9,8 +9,8 @@ from ipywidgets import SelectionSlider, interact
 from sklearn.neighbors import KNeighborsClassifier
 
 from knnlab.explorers import marks
-from knnlab.explorers.knn_rule import SHORE, DecisionRegions
 from knnlab.explorers.engine.style import UNIT_SQUARE
+from knnlab.explorers.knn_rule import SHORE, DecisionRegions
 from knnlab.theory.problems import shoreline
 
 

@@ -13,15 +13,18 @@ from jupyter_client.manager import start_new_kernel
 from knnlab.cli import lessons
 
 MOVES, RERUNS = 500, 20
+# What a browser would ask for: any setting of any explorer, and now and then a new sample.
 MOVE_SLIDERS = f"""
-import random
-from knnlab.explorers import live
-_inputs = [w for _, shown in live._shown.values() for one in shown for w in one.inputs.values()]
-_sliders = [w for w in _inputs if hasattr(w, "readout")]
-for _ in range({MOVES}):
-    _slider = random.choice(_sliders)
-    _slider.index = random.randrange(len(_slider.options))
-del _inputs, _sliders, _slider
+def _move():
+    import random
+    from knnlab.explorers.engine import frames, live
+    for move in range({MOVES}):
+        shown = random.choice(live._open)
+        at = [random.randrange(len(stops)) for stops in shown.frames.stops.values()]
+        key = frames.key(random.choice(frames.LAYOUTS), move // 100, at)
+        shown.receive(dict(wanted=key, ahead=[], seen=None, layout=""))
+        live.painter.wait()
+_move()
 """
 
 

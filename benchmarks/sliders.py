@@ -1,4 +1,4 @@
-"""Key press to picture in real JupyterLab, beside `interact` with scikit-learn.
+"""Key press to picture in real JupyterLab, near and far, beside `interact` with scikit-learn.
 
 python -m benchmarks.sliders [EXPLORER ...]
 """
@@ -11,15 +11,24 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import nbformat
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
 from knnlab.explorers import Explorer, Slider
+from knnlab.explorers.engine.frames import Frames, pack
+from knnlab.explorers.engine.layout import WIDE
 from tools.every_explorer import EXPLORERS
-from tools.lab_browser import KERNEL_IS_IDLE, browser_page, command, knnlab_server
+from tools.lab_browser import (
+    KERNEL_IS_IDLE,
+    browser_page,
+    command,
+    delay_the_kernel,
+    knnlab_server,
+    write_notebook,
+)
 
 ROOT = Path(__file__).parent.parent
-MOVES = 5
+MOVES, DRAG = 5, 30
+DELAYS = 0, 100  # ms added to each round trip
 
 
 def run_cell(page: Page, code: str) -> None:
@@ -34,21 +43,39 @@ def run_cell(page: Page, code: str) -> None:
     page.evaluate("probe.watching = true; probe.blanks = 0")
 
 
-def time_moves(page: Page, slider: int, key: str, moves: int) -> list[float]:
-    page.locator(".jp-OutputArea").get_by_role("slider").nth(slider).focus()
+def handle(page: Page, slider: int) -> Locator:
+    return page.locator(".jp-OutputArea").get_by_role("slider").nth(slider)
+
+
+def time_moves(page: Page, slider: int, key: str, moves: int, event: str = "frames") -> list[float]:
+    handle(page, slider).focus()
     lags = []
     for _ in range(moves):
         page.keyboard.press(key)
-        lags.append(page.evaluate("probe.lag(100)"))
+        lags.append(page.evaluate(f"probe.lag(probe.{event}, 100)"))
     return [lag for lag in lags if lag is not None]
 
 
-def time_drag(page: Page, moves: int) -> float:
-    """The lag behind the last of a burst of keys, at the speed of a key held down."""
-    for _ in range(moves):
-        time.sleep(0.033)
-        page.keyboard.press("ArrowLeft")
-    return page.evaluate("probe.lag(700)")
+def drag(page: Page, slider: int, key: str) -> tuple[int, float]:
+    """The pictures shown in a burst at the speed of a held key, and the lag behind its end."""
+    handle(page, slider).focus()
+    page.wait_for_timeout(300)  # from taking hold to moving
+    page.evaluate("probe.frames = []")
+    start = time.perf_counter()
+    for press in range(DRAG):
+        time.sleep(max(0, start + 0.033 * press - time.perf_counter()))
+        page.keyboard.press(key)
+    lag = page.evaluate("probe.lag(probe.frames, 700)")
+    return page.evaluate("probe.frames.length"), lag
+
+
+def time_jumps(page: Page) -> list[float]:
+    """Presses on the first slider's track, too far apart to be foreseen."""
+    track, lags = page.locator(".jp-OutputArea .noUi-base").first, []
+    for share in (0.7, 0.35):
+        track.click(position={"x": share * track.bounding_box()["width"], "y": 2})
+        lags.append(page.evaluate("probe.lag(probe.frames, 100)"))
+    return lags
 
 
 def sliders(kind: type[Explorer]) -> list[Slider]:
@@ -74,63 +101,93 @@ def costliest(kind: type[Explorer], slider: Slider) -> dict[str, Any]:
     return max((dict(zip(explorer.by_name, corner)) for corner in product(*ends)), key=cost)
 
 
-def time_slider(page: Page, kind: type[Explorer], slider: Slider, start: dict[str, Any]) -> float:
-    """The median lag of a few steps towards the middle, in a new explorer, so none is a repeat."""
+def show(
+    page: Page, kind: type[Explorer], slider: Slider, start: dict[str, Any]
+) -> tuple[int, str, int]:
+    """Show a new explorer. Return the slider's position, and the key and steps to its far end."""
     place = slider.values.index(kind(**start).values[slider.name])
-    room = len(slider.values) - 1 - place
-    name = kind.__name__
+    room, name = len(slider.values) - 1 - place, kind.__name__
     run_cell(page, f"from {kind.__module__} import {name}\n{name}(**{start!r}).show()")
     position = [c.name for c in sliders(kind)].index(slider.name)
-    key = "ArrowRight" if room >= place else "ArrowLeft"
-    lags = time_moves(page, position, key, min(MOVES, max(room, place)))
-    assert page.evaluate("probe.blanks") == 0, f"{name} went blank"
+    return position, "ArrowRight" if room >= place else "ArrowLeft", max(room, place)
+
+
+def time_slider(page: Page, kind: type[Explorer], slider: Slider, start: dict[str, Any]) -> float:
+    """The median lag of a few steps towards the middle."""
+    position, key, room = show(page, kind, slider, start)
+    lags = time_moves(page, position, key, min(MOVES, room))
+    assert page.evaluate("probe.blanks") == 0, f"{kind.__name__} went blank"
     return median(lags) if lags else float("nan")
 
 
+def kilobytes(kind: type[Explorer], start: dict[str, Any]) -> float:
+    frames = Frames(kind())
+    return len(pack(frames.draw(0, frames.at(start), [WIDE]))) / 1000
+
+
 def headline(page: Page) -> float:
-    print("| lesson 01's k slider | median of 30 moves | lag after a drag | blank frames |")
-    print("|---|--:|--:|--:|")
-    medians = []
-    for name, code in {
+    print("| lesson 01's k | a move | until painted | a jump | frames in a drag | lag after it |")
+    print("|---|--:|--:|--:|--:|--:|")
+    moves = []
+    for name, cell in {
         "`interact` + scikit-learn": "from benchmarks import baseline\nbaseline.show()",
         "knnlab": "from knnlab.explorers import knn_rule\nknn_rule.DecisionRegions().show()",
     }.items():
-        run_cell(page, f"import sys; sys.path.append({str(ROOT)!r})\n{code}")
-        medians.append(median(time_moves(page, 0, "ArrowRight", 30)))
-        drag, blanks = time_drag(page, 30), page.evaluate("probe.blanks")
-        print(f"| {name} | {medians[-1]:.0f} ms | {drag:.0f} ms | {blanks} |")
-    print(f"\nknnlab is {medians[0] / medians[1]:.1f}x faster.\n")
-    return medians[0]
+        figures = []
+        for measure in (
+            lambda: median(time_moves(page, 0, "ArrowRight", 30)),
+            lambda: median(time_moves(page, 0, "ArrowRight", 30, "paints")),
+            lambda: median(time_jumps(page)),
+            lambda: drag(page, 0, "ArrowRight"),
+        ):
+            run_cell(page, f"import sys; sys.path.append({str(ROOT)!r})\n{cell}")
+            figures.append(measure())
+        move, painted, jump, (shown, lag) = figures
+        print(f"| {name} | {move:.0f} | {painted:.0f} | {jump:.0f} | {shown} | {lag:.0f} |")
+        moves.append(move)
+    print(f"\nA move in knnlab is {moves[0] / moves[1]:.1f}x faster.\n")
+    return moves[0]
 
 
-def every_slider(page: Page, kinds: list[type[Explorer]], baseline: float) -> None:
-    print("| explorer | each slider, in ms: at the defaults / at its costliest |\n|---|---|")
-    lags = []
-    for kind in kinds:
-        cells = []
-        for slider in sliders(kind):
-            pair = [time_slider(page, kind, slider, s) for s in ({}, costliest(kind, slider))]
-            cells.append(f"{slider.name} " + " / ".join(f"{ms:.0f}" for ms in pair))
-            lags += [ms for ms in pair if ms == ms]
-        print(f"| {kind.__name__} | {', '.join(cells).replace('nan', '–')} |", flush=True)
-    for name, ms in [("median", median(lags)), ("slowest", max(lags))]:
-        print(f"\nThe {name} of {len(lags)} takes {ms:.0f} ms: {baseline / ms:.1f}x faster.")
+def every_slider(page: Page, starts: dict[Any, list[dict[str, Any]]], baseline: float) -> None:
+    lags, drags = {}, {}
+    for (kind, slider), settings in starts.items():
+        name = f"{kind.__name__}'s {slider.name}"
+        for label, start in zip(("the defaults", "its costliest"), settings):
+            if (ms := time_slider(page, kind, slider, start)) == ms:
+                lags[f"{name} at {label}"] = ms
+        if len(slider.values) > DRAG:
+            position, key, _ = show(page, kind, slider, {slider.name: slider.values[0]})
+            drags[name] = drag(page, position, key)[0]
+
+    print(f"The median of {len(lags)} takes {median(lags.values()):.0f} ms:", end=" ")
+    print(f"{baseline / median(lags.values()):.1f}x faster. The slowest are:")
+    for name in sorted(lags, key=lags.__getitem__, reverse=True)[:8]:
+        print(f"- {name}, {lags[name]:.0f} ms: {baseline / lags[name]:.1f}x")
+    print(
+        f"Frames shown in a drag of {DRAG} keys:", dict(sorted(drags.items(), key=lambda d: d[1]))
+    )
 
 
 def main(names: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, Path(folder, "bench.ipynb"))
-        with knnlab_server(Path(folder)) as lab, browser_page() as page:
-            page.add_init_script(path=Path(__file__).with_name("probe.js"))
-            lab.open(page, "bench.ipynb")
-            kinds = [
-                kind
-                for kind in EXPLORERS
-                if (kind.__name__ in names or not names) and sliders(kind)
-            ]
-            every_slider(page, kinds, baseline=headline(page))
+    starts = {
+        (kind, slider): [{}, costliest(kind, slider)]
+        for kind in EXPLORERS
+        if kind.__name__ in names or not names
+        for slider in sliders(kind)
+    }
+    sizes = [kilobytes(kind, start) for (kind, _), both in starts.items() for start in both]
+    print(f"The median frame is {median(sizes):.1f} kB, and the largest {max(sizes):.0f} kB.")
+    for delay in DELAYS:
+        print(f"\n### The kernel {delay} ms away\n", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            write_notebook(Path(folder, "bench.ipynb"), "")
+            with knnlab_server(Path(folder)) as lab, browser_page() as page:
+                page.add_init_script(path=Path(__file__).with_name("probe.js"))
+                lab.open(page, "bench.ipynb")
+                if delay:
+                    delay_the_kernel(page, delay)
+                every_slider(page, starts, baseline=headline(page))
 
 
 if __name__ == "__main__":

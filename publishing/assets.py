@@ -2,12 +2,12 @@
 
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 STATIC = Path(__file__).with_name("static")
 VERSIONS = {"mathjax": "3.2.2", "reveal.js": "5.2.1"}
-FILES = {"mathjax": ["es5/tex-svg-full.js"], "reveal.js": ["dist/reveal.js", "dist/reveal.css"]}
 
 
 def download(folder: Path) -> None:
@@ -18,11 +18,16 @@ def download(folder: Path) -> None:
     subprocess.run([shutil.which("npm") or "npm", "install", *options, *packages], check=True)
 
 
-def addresses(package: str, downloads: Path, pages: Path) -> list[str]:
-    """The addresses of a package's files, relative to `pages` if they could be copied there."""
-    source = downloads / "node_modules" / package
-    if not source.is_dir():
-        base = f"https://cdn.jsdelivr.net/npm/{package}@{VERSIONS[package]}"
-        return [f"{base}/{name}" for name in FILES[package]]
-    shutil.copy(source / "LICENSE", pages / f"LICENSE-{package}")
-    return [Path(shutil.copy(source / name, pages)).name for name in FILES[package]]
+def address(path: str, downloads: Path, pages: Path, needs: Sequence[str] = ()) -> str:
+    """The address of "package/file", relative to `pages` if it could be copied there.
+
+    `needs` names the folders beside the file from which it loads more.
+    """
+    package, name = path.split("/", 1)
+    source = downloads / "node_modules" / path
+    if not source.exists():
+        return f"https://cdn.jsdelivr.net/npm/{package}@{VERSIONS[package]}/{name}"
+    shutil.copy(downloads / "node_modules" / package / "LICENSE", pages / f"LICENSE-{package}")
+    for folder in needs:
+        shutil.copytree(source.parent / folder, pages / folder, dirs_exist_ok=True)
+    return Path(shutil.copy(source, pages)).name

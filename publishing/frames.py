@@ -1,6 +1,6 @@
 """Let the explorers move without a kernel, by drawing their frames into files.
 
-A file holds the frames along an explorer's first control. It is a script, because a page that is
+A file holds the frames along one control. It is a script, because a page that is
 opened from a disk may load scripts, but may not fetch data.
 """
 
@@ -26,9 +26,9 @@ from knnlab.explorers.engine.live import PLAYER_CSS, PLAYER_JS
 from knnlab.explorers.engine.style import drawing
 from knnlab.saving import EXPLORER_MARK
 from publishing import assets
-from publishing.grid import thinned
+from publishing.grid import Grid, grid, line
 
-MOST_FRAMES = 1500  # for each explorer, in each layout
+MOST_FRAMES = 3000  # for each explorer, in each layout
 WORKED = "!"  # ends the key of a frame drawn after the explorer's button was pressed
 FINISHED = "finished"
 
@@ -44,11 +44,9 @@ def explorer_of(cell: NotebookNode) -> Explorer:
     return show.call_args.args[0]
 
 
-def grid_of(cell: NotebookNode, most_frames: int = MOST_FRAMES) -> tuple[Frames, int]:
-    explorer = explorer_of(cell)
+def grid_of(cell: NotebookNode, most_frames: int) -> Grid:
     named = cell.metadata.get("knnlab", {}).get("named_values", {})
-    stops, samples = thinned(explorer, named, most_frames)
-    return Frames(explorer, stops), samples
+    return grid(explorer_of(cell), named, most_frames)
 
 
 def draw(folder: Path, most_frames: int = MOST_FRAMES) -> None:
@@ -110,31 +108,34 @@ def _name(lesson: Path, cell: NotebookNode) -> str:
 
 
 def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> None:
-    frames, samples = grid_of(cell, most_frames)
-    frames.scene.results_kept = 1000  # memory is plentiful here, and time is not
-    folder.mkdir(parents=True)
-    opening = b64encode(frames.opening()).decode()
-    description = frames.description() | {"samples": samples, "opening": opening}
-    (folder / "description.json").write_text(json.dumps(description), encoding="utf-8")
-
-    first, *others = (range(len(stops)) for stops in frames.stops.values())
     with drawing(), threadpool_limits(1):  # every core already has an explorer to draw
+        frames, samples, along = grid_of(cell, most_frames)
+        frames.scene.results_kept = 1000  # memory is plentiful here, and time is not
+        folder.mkdir(parents=True)
+        opening = b64encode(frames.opening()).decode()
         (folder / "still.png").write_bytes(frames.scene.canvas.png(WIDE))
+        description = frames.description() | {
+            "samples": samples,
+            "along": along,
+            "opening": opening,
+        }
+        (folder / "description.json").write_text(json.dumps(description), encoding="utf-8")
+
+        others = [range(len(stops)) for i, stops in enumerate(frames.stops.values()) if i != along]
         for sample, rest in product(range(samples), product(*others)):
-            line = _line(frames, sample, [[stop, *rest] for stop in first])
+            drawn = _draw_line(frames, sample, line(frames, rest, along))
             for layout in LAYOUTS:
-                packed = pack({k: frame for k, frame in line.items() if k.startswith(layout)})
+                packed = pack({key: f for key, f in drawn.items() if key.startswith(layout)})
                 file = folder / f"{'-'.join(map(str, [layout, sample, *rest]))}.js"
                 file.write_text(f'knnlabPack("{b64encode(packed).decode()}")', encoding="ascii")
 
 
-def _line(frames: Frames, sample: int, places: list[list[int]]) -> dict[str, Frame]:
-    line = {}
+def _draw_line(frames: Frames, sample: int, places: list[list[int]]) -> dict[str, Frame]:
+    drawn = {}
     for at in places:
-        if frames.at(frames.setting(at)) == at:  # otherwise `at_most` keeps the reader from it
-            line |= frames.draw(sample, at, LAYOUTS)
-            if frames.scene.button:
-                for _ in frames.work(sample, at):
-                    pass
-                line |= {k + WORKED: f for k, f in frames.draw(sample, at, LAYOUTS).items()}
-    return line
+        drawn |= frames.draw(sample, at, LAYOUTS)
+        if frames.scene.button:
+            for _ in frames.work(sample, at):
+                pass
+            drawn |= {key + WORKED: f for key, f in frames.draw(sample, at, LAYOUTS).items()}
+    return drawn

@@ -2,18 +2,52 @@
 
 from collections.abc import Mapping, Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knnlab.explorers import Explorer, Slider
+from knnlab.explorers.engine.frames import Frames, pack
+from knnlab.explorers.engine.layout import WIDE
 
-SAMPLES = 3  # that Resample goes round
-COST_OF_WORK = 30  # in frames
+MOST_BYTES = 1_700_000  # of packs, for each explorer in each layout
+COST_OF_WORK = 40  # in frames
+
+
+class Grid(NamedTuple):
+    frames: Frames
+    samples: int  # that Resample goes round
+    along: int  # the control whose frames share a file
+
+
+def grid(explorer: Explorer, named: Mapping[str, Sequence[Any]], most_frames: int) -> Grid:
+    """As fine a grid as fits both `most_frames` and MOST_BYTES, by a trial along each control."""
+    trial = Frames(explorer, thinned(explorer, named, most_frames)[0])
+    sizes = [_bytes_a_frame(trial, control) for control in range(len(explorer.controls))]
+    # The first control is dragged most, so it gets the files unless another packs far better.
+    along = 0 if sizes[0] <= 2 * min(sizes) else int(np.argmin(sizes))
+    stops, samples = thinned(explorer, named, min(most_frames, MOST_BYTES / sizes[along]))
+    return Grid(Frames(explorer, stops), samples, along)
+
+
+def line(frames: Frames, rest: Sequence[int], along: int) -> list[list[int]]:
+    """The places along one control that `at_most` allows, with the others at the stops `rest`."""
+    stops = range(len([*frames.stops.values()][along]))
+    places = ([*rest[:along], stop, *rest[along:]] for stop in stops)
+    return [at for at in places if frames.scene.allowed(s := frames.setting(at)) == s]
+
+
+def _bytes_a_frame(frames: Frames, along: int) -> float:
+    rest = frames.at(frames.scene.start)
+    del rest[along]
+    drawn = {}
+    for at in line(frames, rest, along):
+        drawn |= frames.draw(0, at, [WIDE])
+    return len(pack(drawn)) / len(drawn)
 
 
 def thinned(
-    explorer: Explorer, named: Mapping[str, Sequence[Any]], most_frames: int
+    explorer: Explorer, named: Mapping[str, Sequence[Any]], most_frames: float
 ) -> tuple[dict[str, list[Any]], int]:
     """Each control's stops, and the number of samples.
 
@@ -28,7 +62,8 @@ def thinned(
         kept[control.name] = {*ends, *asked, *(setting[control.name] for setting in settings)}
 
     room = most_frames / (COST_OF_WORK if explorer.button else 1)
-    samples = 1 if not explorer.random else SAMPLES if SAMPLES * _count(kept) <= room else 2
+    is_roomy = 15 * _count(kept) <= room  # or finer sliders are worth more than a third sample
+    samples = 2 + is_roomy if explorer.random else 1
     sliders = [control for control in explorer.controls if isinstance(control, Slider)]
     while growing := [
         slider

@@ -47,7 +47,7 @@ def contents(caption: str, pages: list[str]) -> str:
 
 def gather(source: Path, drawn: Path) -> None:
     """Lay the pages out as they are in the repository, so that their links hold."""
-    (source / "_static").mkdir()
+    (source / "_static").mkdir(parents=True)
     shutil.copy(assets.STATIC / "site.css", source / "_static")
     frames.write_player(source / "_static")
     shutil.copytree(assets.ROOT / "docs", source / "docs")
@@ -73,7 +73,9 @@ def build(folder: Path, downloads: Path, drawn: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         gather(source, drawn)
-        (mathjax,) = assets.addresses("mathjax", downloads, source / "_static")
+        # MathJax's HTML output is half the weight of its SVG output.
+        needs = ["output/chtml/fonts/woff-v2", "input/tex/extensions"]
+        mathjax = assets.address("mathjax/es5/tex-chtml.js", downloads, source / "_static", needs)
         settings = SETTINGS | {"mathjax_path": mathjax}
         sphinx = Sphinx(
             source,

@@ -14,6 +14,7 @@ from knnlab.cli import lessons
 from knnlab.explorers.engine.layout import NARROW
 from publishing import assets, frames
 
+BORROWED = "reveal.js/dist/reveal.js", "reveal.js/dist/reveal.css", "mathjax/es5/tex-svg-full.js"
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -72,8 +73,7 @@ def build(folder: Path, downloads: Path, drawn: Path) -> None:
     for name in ("slides.js", "slides.css"):
         shutil.copy(assets.STATIC / name, folder)
     (folder / "code.css").write_text(HtmlFormatter().get_style_defs(".highlight"))
-    reveal_js, reveal_css = assets.addresses("reveal.js", downloads, folder)
-    (mathjax,) = assets.addresses("mathjax", downloads, folder)
+    reveal_js, reveal_css, mathjax = (assets.address(path, downloads, folder) for path in BORROWED)
     scripts = [reveal_js, "explorers.js", "slides.js", mathjax]
     styles = [reveal_css, "code.css", "explorers.css", "slides.css"]
 

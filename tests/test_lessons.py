@@ -5,7 +5,9 @@ import re
 import pytest
 from lessons import LESSONS, ROOT
 
-from knnlab.saving import WIDGET_VIEW
+from knnlab.cli import lessons
+from knnlab.saving import EXPLORER_MARK, WIDGET_VIEW
+from publishing.frames import explorer_cells, explorer_of
 
 STATEMENT = r"(?:Definition|Fact|Lemma|Proposition|Theorem|Corollary) \d+\.\d+"
 
@@ -33,6 +35,12 @@ def test_links_lead_somewhere_and_each_lesson_links_to_the_next(name):
     assert all((ROOT / "notebooks" / link).exists() for link in links)
     for following in [other for other in LESSONS if other > name][:1]:
         assert following in LESSONS[name].cells[-1].source
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=LESSONS)
+def test_an_explorers_cell_runs_alone(lesson):
+    for cell in explorer_cells(lesson):
+        assert type(explorer_of(cell)).__name__ == cell.outputs[0].metadata[EXPLORER_MARK]
 
 
 def test_the_manuals_links_and_citations_lead_somewhere():

@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from knnlab.explorers.live import LiveExplorer
 from sklearn.datasets import load_digits, load_wine
 
 from knnlab import KNNClassifier, Standardiser, compare
 from knnlab.datasets import PENGUINS_CSV, load_csv
 from knnlab.explorers import four_methods, your_data
-from knnlab.explorers.live import LiveExplorer
 from knnlab.practice import comparison
 from knnlab.practice.matching import degrees_of_freedom, matched
 from knnlab.theory import problems

@@ -1,15 +1,27 @@
 """The site and the slides, read in a real browser with no network."""
 
+import re
 import shutil
+from math import prod
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import pytest
 from conftest import needs
 from lessons import LESSONS, ROOT
 from playwright.sync_api import expect
 
-from publishing import assets, site, slides
+from knnlab.cli import lessons
+from knnlab.explorers import knn_rule
+from publishing import assets, frames, site, slides
+from publishing.grid import thinned
 
 PAGES = [name.replace(".ipynb", ".html") for name in LESSONS]
+GO_TO_SLIDE = """el => {
+  const { h, v } = Reveal.getIndices(el.closest("section.page"));
+  Reveal.slide(h, v ?? 0);
+}"""
 EVERY_SLIDE = """async () => {
   const found = [];
   for (const page of document.querySelectorAll("section.page")) {
@@ -33,50 +45,172 @@ def downloads(tmp_path_factory):
     return folder
 
 
-def assert_typeset_and_moving(page):
+@pytest.fixture(scope="module")
+def drawn(tmp_path_factory):
+    """The coarsest grid: only the named settings."""
+    folder = tmp_path_factory.mktemp("frames")
+    frames.draw(folder, most_frames=1)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pages(downloads, drawn, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    site.build(folder, downloads, drawn)
+    return folder
+
+
+def assert_typeset(page):
+    page.evaluate("MathJax.startup.promise")
     assert page.locator("mjx-container").count() > 0
-    assert page.locator("[data-mml-node=merror]").count() == 0
-    explorer = page.locator(".knnlab-frames")
-    before = explorer.locator("img").get_attribute("src")
-    explorer.locator("input").first.evaluate(
-        "input => { input.value = input.value == 0 ? 1 : 0;"
-        "input.dispatchEvent(new Event('input', {bubbles: true})) }"
-    )
-    assert explorer.locator("img").get_attribute("src") != before
-    assert explorer.locator("img").evaluate(
-        "image => image.decode().then(() => image.naturalWidth)"
-    )
+    assert page.locator("[data-mml-node=merror], mjx-merror").count() == 0
 
 
-def test_the_site_works_on_a_phone(downloads, page, tmp_path):
-    site.build(tmp_path, downloads)
+def assert_agree(explorer):
+    """The frame on show is the one for the inputs' values. Return its key."""
+    stops = explorer.locator("input, select").evaluate_all("all => all.map(el => el.value)")
+    player = explorer.locator(".knnlab-player")
+    expect(player).to_have_attribute("data-key", re.compile(f"/{','.join(stops)}$"))
+    expect(explorer.locator(".knnlab-notice")).to_be_empty()
+    return player.get_attribute("data-key")
+
+
+def assert_every_control_works(explorer):
+    first = assert_agree(explorer)
+    for control in explorer.locator("input, select").all():
+        for end in ("End", "Home"):
+            control.press(end)
+            assert_agree(explorer)
+    for button in explorer.get_by_role("button").all():
+        button.dispatch_event("click")
+        if button.inner_text() == "Resample":
+            expect(explorer.locator(".knnlab-player")).to_have_attribute(
+                "data-key", re.compile("/1/")
+            )
+        assert_agree(explorer)
+    expect(explorer.locator(".knnlab-player")).to_have_attribute("data-key", first)  # after Reset
+
+
+def test_the_site_works_on_a_phone(pages, page):
     page.context.set_offline(True)
     page.set_viewport_size({"width": 380, "height": 800})
-    for name in PAGES:
-        page.goto((tmp_path / "notebooks" / name).as_uri())
-        page.evaluate("MathJax.startup.promise")
-        assert_typeset_and_moving(page)
+    loaded = []
+    page.on("request", lambda request: loaded.append(urlparse(request.url)))
+    for lesson, name in zip(lessons(), PAGES):
+        loaded.clear()
+        page.goto((pages / "notebooks" / name).as_uri())
+        assert_typeset(page)
         page.locator("summary", has_text="Solution").first.click()
         expect(page.locator("details[open] > :not(summary)").first).to_be_visible()
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
         assert "$" not in page.locator("article").inner_text(), name
         assert page.evaluate("document.documentElement.scrollWidth") <= 380, name
+        files = {Path(url2pathname(url.path)) for url in loaded if url.scheme == "file"}
+        assert sum(file.stat().st_size for file in files) < 2_000_000, name
 
-    page.goto((tmp_path / "search.html").as_uri() + "?q=representer")
+        explorers = page.locator(".knnlab-frames").all()
+        assert len(explorers) == len(frames.explorer_cells(lesson)) > 0
+        for explorer in explorers:
+            expect(explorer.locator(".knnlab-player")).to_have_attribute("data-layout", "narrow")
+            assert_every_control_works(explorer)
+
+    page.goto((pages / "search.html").as_uri() + "?q=representer")
     expect(page.locator("ul.search")).to_contain_text("Kernel ridge")
-    assert "loo_curve" in (tmp_path / "docs/api.html").read_text(encoding="utf-8")
+    assert "loo_curve" in (pages / "docs/api.html").read_text(encoding="utf-8")
 
 
-def test_no_slide_overflows_or_needs_small_type(downloads, page, tmp_path):
-    slides.build(tmp_path, downloads)
+def test_on_the_site_a_click_resample_back_and_reload_keep_agreement(pages, page):
+    page.goto((pages / "notebooks" / PAGES[1]).as_uri())
+    vote = page.locator(".knnlab-frames").first
+    vote.get_by_alt_text("nearest neighbours").click(position={"x": 70, "y": 35})
+    expect(vote.locator("output")).to_have_text(["5", "0", "1"])
+    vote.get_by_role("button", name="Resample").click()
+    expect(vote.locator(".knnlab-caption")).to_have_text(knn_rule.Vote(1, x1=0, x2=1).caption)
+
+    page.goto((pages / "index.html").as_uri())
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        assert_agree(vote)
+        vote.locator("input").first.press("End")
+        assert_agree(vote)
+
+
+def test_on_the_site_the_contest_runs_and_keeps_its_result(pages, page):
+    page.goto((pages / "notebooks" / PAGES[9]).as_uri())
+    contest = page.locator(".knnlab-frames").last
+    caption = contest.locator(".knnlab-caption")
+    contest.get_by_role("button", name="Run the contest").click()
+    expect(caption).to_contain_text("First: kernel ridge")
+    for key, words in [("ArrowRight", "Name your winner"), ("ArrowLeft", "First: kernel ridge")]:
+        contest.locator("input").first.press(key)
+        expect(caption).to_contain_text(words)
+
+
+def test_a_frame_that_cannot_be_loaded_is_owned_up_to(pages, page):
+    page.goto((pages / "notebooks" / PAGES[0]).as_uri())
+    explorer = page.locator(".knnlab-frames")
+    folder = explorer.get_attribute("data-folder")
+    explorer.evaluate("el => el.dataset.folder = 'nowhere'")
+    explorer.locator("input").press("End")
+    expect(explorer.locator(".knnlab-notice")).to_contain_text(re.compile("be loaded.*shows k = 1"))
+    explorer.evaluate("(el, folder) => el.dataset.folder = folder", folder)
+    explorer.locator("input").press("ArrowLeft")
+    assert_agree(explorer)
+
+
+def test_no_slide_overflows_or_needs_small_type_and_explorers_move(
+    downloads, drawn, page, tmp_path
+):
+    slides.build(tmp_path, downloads, drawn)
     page.context.set_offline(True)
-    for name in PAGES:
+    for lesson, name in zip(lessons(), PAGES):
         page.goto((tmp_path / name).as_uri())
-        page.evaluate("MathJax.startup.promise")
-        assert_typeset_and_moving(page)
+        assert_typeset(page)
         found = page.evaluate(EVERY_SLIDE)
         assert len(found) > 10
         assert [slide for slide in found if slide["overflows"] or slide["size"] < 75] == [], name
+
+        explorers = page.locator(".knnlab-frames").all()
+        assert len(explorers) == len(frames.explorer_cells(lesson))
+        for explorer in explorers:
+            explorer.evaluate(GO_TO_SLIDE)
+            explorer.locator(".knnlab-presets button").last.click()
+            assert assert_agree(explorer).startswith("wide")
+
+
+def named_in(text, explorer):
+    """The (control, value) pairs that a text writes as "d=20", by a control's name or symbol."""
+    plain = text.replace("{,}", "").replace("\\sigma", "σ").replace("\\lambda", "λ")
+    for control in explorer.controls:
+        words = re.findall(r"\w+", control.label)
+        for symbol in {control.name, words[0], words[-1]}:
+            for values in re.findall(
+                rf"\b{symbol} ?(?:=|from) ?((?:\d[\d.]*(?:, | to )?)+)", plain
+            ):
+                numbers = (float(number) for number in re.findall(r"\d+(?:\.\d+)?", values))
+                yield from ((control.name, n) for n in numbers if n in control.values)
+
+
+def test_the_grid_holds_each_setting_that_the_prose_or_a_lecture_plan_names():
+    plans, checked = (ROOT / "docs/teaching.md").read_text(encoding="utf-8"), 0
+    for lesson in lessons():
+        cells = LESSONS[lesson.name].cells
+        for cell in frames.explorer_cells(lesson):
+            grid = frames.grid_of(cell, most_frames=1).frames
+            before, _, after = cells[cells.index(cell) - 1 :][:3]
+            moves = re.findall(rf"`{type(grid.scene).__name__}`:([^|`]*)", plans)
+            for name, value in named_in(
+                " ".join([before.source, after.source, *moves]), grid.scene
+            ):
+                assert value in grid.stops[name], (type(grid.scene).__name__, name)
+                checked += 1
+    assert checked > 50
+
+
+def test_a_grid_fills_its_room_and_no_more():
+    stops, samples = thinned(knn_rule.Vote(), {"x1": [0.77]}, most_frames=2000)
+    assert 1600 < samples * prod(map(len, stops.values())) <= 2000
+    assert {0, 0.35, 0.45, 0.77, 1} <= set(stops["x1"])
 
 
 def test_the_site_lists_every_page_of_the_manual():

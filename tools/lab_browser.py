@@ -69,6 +69,8 @@ def write_notebook(path: Path, *cells: str) -> None:
 def _configure(config: Path, port: int) -> None:
     server = {
         "ServerApp": {"port": port, "port_retries": 0, "open_browser": False},
+        "NotebookApp": {"port": port, "port_retries": 0},
+        "JupyterNotebookApp": {"expose_app_in_browser": True},
         "LabApp": {
             "open_browser": False,
             "expose_app_in_browser": True,
@@ -77,13 +79,18 @@ def _configure(config: Path, port: int) -> None:
             "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         },
     }
-    files = {"jupyter_server_config.json": server, "jupyter_lab_config.json": server} | {
+    files = {f"jupyter_{app}_config.json": server for app in ("server", "lab", "notebook")} | {
         f"lab/user-settings/@jupyterlab/{name}.jupyterlab-settings": settings
         for name, settings in LAB_SETTINGS.items()
     }
     for name, content in files.items():
         (config / name).parent.mkdir(parents=True, exist_ok=True)
         (config / name).write_text(json.dumps(content))
+
+
+def notebook_command(folder: Path, python: str | Path = sys.executable) -> list[str]:
+    """For `knnlab_server`: start Jupyter Notebook, of whichever version is installed."""
+    return [str(python), "-m", "notebook", "--no-browser", "--allow-root", str(folder)]
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class BiasVariance(Explorer):
         )
         # On a linear scale, the curves for a small noise would all lie on the axis.
         self.errors.set_yscale("function", functions=(lambda y: np.sqrt(abs(y)), np.square))
-        ticks = 0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.7, 1
+        ticks = 0, 0.02, 0.1, 0.3, 0.6, 1
         self.errors.set(yticks=ticks, yticklabels=map(readable, ticks), ylim=(0, 1))
 
     @remembered

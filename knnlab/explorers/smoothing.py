@@ -186,7 +186,7 @@ class BoundaryBias(Explorer):
             title="Estimate minus truth, for f(x) = x + x²",
             xlabel="x",
             xlim=(0, 1),
-            ylim=(-0.65, 0.3),
+            ylim=(-0.65, 0.35),
         )
         self.gaps.axhline(0, color=GREY, lw=1)
         self.edge = self.panel(
@@ -230,7 +230,7 @@ class BoundaryBias(Explorer):
         return (
             f"At x = 0 the bias is {readable(constant)} for Nadaraya-Watson, "
             f"and {readable(linear)} "
-            "for local linear. On the right, marks are measured and lines are the formulas."
+            "for local linear. In the second panel, marks are measured and lines are the formulas."
         )
 
 

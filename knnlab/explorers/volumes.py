@@ -126,7 +126,7 @@ class InscribedBall(Explorer):
         return (
             f"The volume is {readable(volume)}. Hits among {m:,} points: {readable(m * volume)} "
             f"expected, {hits[d - 1]:,} seen."
-            + ("" if shown.all() else f" The left panel shows {shown.sum():,} of the points.")
+            + ("" if shown.all() else f" The square shows {shown.sum():,} of the points.")
         )
 
 

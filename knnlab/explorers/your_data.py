@@ -107,9 +107,11 @@ class Results(Explorer):
                 6 if len(result.y) < 500 else 3,
                 label="held-out row",
             )
+        source = "An example: the penguins' body mass. " if self.is_example else ""
+        if method == "baseline":
+            return f"{source}The baseline ignores the features. Its {result.measure} is {error}."
         return (
-            ("An example: the penguins' body mass. " if self.is_example else "")
-            + f"The {result.measure} of {method} is {error}, "
+            f"{source}The {result.measure} of {method} is {error}, "
             f"against {result.error('baseline')} for the baseline."
         )
 

@@ -65,7 +65,7 @@ function play(root) {
     script.onerror = () => settle(true);
     document.head.append(script);
   }
-  const fileOf = (key) => key.split(/[/,]/).filter((_, i) => i !== 2).join("-");
+  const fileOf = (key) => key.split(/[/,]/).filter((_, i) => i !== 2 + description.along).join("-");
 
   const host = {
     read: () => ({ at: inputs.map((input) => input.read()), sample }),

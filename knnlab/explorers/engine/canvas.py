@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter
 from PIL import Image
 
@@ -53,9 +52,6 @@ class Canvas:
         # A scale resets the limits and ticks, and ticks widen the limits.
         for name in sorted(settings, key=lambda name: ("scale" not in name, "lim" in name)):
             ax.set(**{name: settings[name]})
-        for title in ax.get_children():
-            if isinstance(title, Text):
-                title.set_wrap(True)
         self._widths.append(width)
         return ax
 
@@ -66,7 +62,7 @@ class Canvas:
             mark.remove()
         fixed = set(self._artists())
         for ax in self.figure.axes:
-            ax.containers.clear()
+            ax.containers[:] = [c for c in ax.containers if fixed.issuperset(c.get_children())]
             ax.set_prop_cycle(None)
         try:
             yield

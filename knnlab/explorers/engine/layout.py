@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from textwrap import fill
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
+
+from knnlab.explorers.engine.style import TYPE_SIZE
+from knnlab.explorers.engine.svg import POINTS_PER_INCH
 
 WIDE, NARROW = LAYOUTS = ("wide", "narrow")
 NARROW_INCHES = 3.6
+PADDING_POINTS = 6
 MARKER_SCALES = {WIDE: 1.0, NARROW: 0.72}
 
 
@@ -21,11 +27,14 @@ class Layout:
 
     size: tuple[float, float]
     places: dict[Axes, Bbox]
+    titles: dict[Text, dict[str, Any]]
     legends: list[Legend]
 
     def apply(self, figure: Figure) -> None:
         figure.set_size_inches(self.size)
         figure.legends[:] = self.legends
+        for title, look in self.titles.items():
+            title.set(**look)
         for ax, place in self.places.items():
             ax.set_position(place)
             ax.apply_aspect()
@@ -50,19 +59,46 @@ def stacked(figure: Figure, entries: Mapping[str, Any]) -> Layout:
     figure.set_size_inches(NARROW_INCHES, 1)
     legend_inches = _add_legend(figure, entries, most_columns=3, columnspacing=1, handlelength=1.5)
     figure.set_size_inches(NARROW_INCHES, round(sum(heights) + legend_inches, 1))
-    grid = figure.add_gridspec(len(rows), 1, height_ratios=heights)
+    is_table = across > 1 and len(rows[-1]) == across
+    grid = figure.add_gridspec(
+        len(rows), across if is_table else 1, height_ratios=heights, hspace=0.04
+    )
     for i, row in enumerate(rows):
-        columns = grid[i].subgridspec(1, len(row))  # so that each row has margins of its own
-        for column, ax in enumerate(row):
-            ax.set_subplotspec(columns[column])
+        for ax in row:
+            _wrap_title(ax, figure.bbox.width / len(row) - PADDING_POINTS)
+        if is_table:
+            cells = [grid[i, column] for column in range(across)]
+        else:  # each row has margins of its own
+            own = grid[i].subgridspec(1, len(row))
+            cells = [own[column] for column in range(len(row))]
+        for ax, cell in zip(row, cells):
+            ax.set_subplotspec(cell)
     return _solved(figure)
+
+
+def _titles(ax: Axes) -> list[Text]:
+    texts = [text for text in ax.get_children() if isinstance(text, Text)]
+    return [text for text in texts if text.get_text() and text not in ax.texts]
+
+
+def _wrap_title(ax: Axes, room: float) -> None:
+    for title in _titles(ax):
+        title.set_fontsize(TYPE_SIZE)
+        words = title.get_text()
+        for letters in range(len(words), 0, -2):
+            title.set_text(fill(words, letters))
+            if title.get_window_extent().width <= room:
+                break
 
 
 def _row_inches(row: Sequence[Axes]) -> float:
     has_square = any(ax.get_aspect() != "auto" for ax in row)
     if len(row) > 1:
         return 2.1 if has_square else 2.5
-    return 3.1 if has_square else 2.6
+    # Tick labels that stand on end need room of their own.
+    axis = row[0].xaxis
+    labels = [label.get_window_extent().height for label in axis.get_ticklabels()]
+    return (3.0 if has_square else 2.5) + max(labels, default=0) / POINTS_PER_INCH * 1.3
 
 
 def _add_legend(
@@ -87,5 +123,13 @@ def _solved(figure: Figure) -> Layout:
     for ax in figure.axes:
         ax.set_in_layout(True)
     ConstrainedLayoutEngine().execute(figure)
+    titles = {}
+    for ax in figure.axes:
+        ax.apply_aspect()
+        for title in _titles(ax):  # one that would run off the figure starts further left
+            overhang = title.get_window_extent().x1 + PADDING_POINTS / 2 - figure.bbox.width
+            x = title.get_position()[0] - max(0, overhang) / ax.bbox.width
+            titles[title] = {"text": title.get_text(), "size": title.get_fontsize(), "x": x}
     places = {ax: ax.get_position(original=True) for ax in figure.axes}
-    return Layout((figure.get_figwidth(), figure.get_figheight()), places, list(figure.legends))
+    size = figure.get_figwidth(), figure.get_figheight()
+    return Layout(size, places, titles, list(figure.legends))

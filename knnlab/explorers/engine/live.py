@@ -118,6 +118,8 @@ class LiveExplorer:
         try:
             for _ in self.frames.work(*parts(key)[1:]):
                 self._send(key, self._frame(key), outdates=True)
+                if self.view.comm is None:  # it has been closed
+                    return
                 yield
             self._send(key, self._frame(key), outdates=True)
         except Exception as error:
@@ -150,7 +152,10 @@ class LiveExplorer:
             self.cell = request.get("metadata", {}).get("cellId", code)
             self.run = request["header"]["msg_id"]
             for other in _open:
-                other.is_replaced |= other.cell == self.cell and other.run != self.run
+                if other.cell == self.cell and other.run != self.run:
+                    other.is_replaced = True
+                    with drawing():
+                        other.scene.results.clear()
             _open.append(self)
             _close_replaced()
 

@@ -4,6 +4,7 @@ The kernel reads messages in order, so frames drawn in its handlers would queue 
 that the reader is waiting for. Here a message only replaces the list of what to draw.
 """
 
+import logging
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from threading import Condition, Thread
@@ -23,7 +24,7 @@ class Painter:
         self._is_running = self._is_ahead = self._cell_is_running = False
 
     def ask(self, asker: Hashable, wanted: Job | None, ahead: Iterable[Job]) -> None:
-        """Replace what this asker wanted, and all the work ahead. A job must not raise."""
+        """Replace what this asker wanted, and all the work ahead."""
         with self._changed:
             self._wanted.pop(asker, None)
             if wanted:
@@ -60,7 +61,10 @@ class Painter:
 
     def _run(self) -> None:
         while job := self._next_job():
-            job()
+            try:
+                job()
+            except Exception:  # the thread must live, or no explorer would move again
+                logging.getLogger(__name__).exception("A frame could not be sent.")
 
     def _next_job(self) -> Job | None:
         with self._changed:

@@ -87,7 +87,8 @@ class Player {
     const why = this.host.trouble(isLate) || "Drawing…";
     const isThere = this.#shown && !this.#shown.frame.error;
     this.#tell(isThere ? `${why} The picture still shows ${this.#words(this.#shown.place)}.` : why);
-    if (!isLate) this.#after("late", LATE_MS, () => this.remark(true));
+    if (isLate) this.#ask([]); // in case the request was lost
+    else this.#after("late", LATE_MS, () => this.remark(true));
   }
 
   #near = (ats) => ats.map((at) => ({ ...this.place, at }));

@@ -85,10 +85,18 @@ async function render(link, model, el) {
   }, { rootMargin: "150px" });
   sightings.observe(el);
 
+  // The notebook's shortcuts would take the arrows from a slider, and Enter from a button.
+  const claimKey = ({ key, shiftKey, ctrlKey, metaKey, altKey }) => {
+    const isOurs = /^(Arrow|Enter)/.test(key) && !(shiftKey || ctrlKey || metaKey || altKey);
+    el.closest(".knnlab-explorer")?.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+  };
+  addEventListener("keydown", claimKey, true);
+
   link.set(model, "views", ++link.views);
   return () => {
     player.close();
     sightings.disconnect();
+    removeEventListener("keydown", claimKey, true);
     clearTimeout(pause);
     inputs.forEach((input, i) => input.off(`change:${traits[i]}`, moved));
     link.set(model, "views", --link.views);
