@@ -16,3 +16,4 @@ dependencies:
   - pillow>=11,<14
   - scikit-learn>=1.6,<2
   - scipy>=1.15,<2
+  - threadpoolctl>=3.5,<4

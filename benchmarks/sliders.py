@@ -73,6 +73,7 @@ def time_jumps(page: Page) -> list[float]:
     """Presses on the first slider's track, too far apart to be foreseen."""
     track, lags = page.locator(".jp-OutputArea .noUi-base").first, []
     for share in (0.7, 0.35):
+        page.wait_for_timeout(400)  # a slider ignores presses while its handle glides
         track.click(position={"x": share * track.bounding_box()["width"], "y": 2})
         lags.append(page.evaluate("probe.lag(probe.frames, 100)"))
     return lags

@@ -4,6 +4,7 @@ from base64 import b64encode
 from io import BytesIO
 from itertools import product
 
+import matplotlib as mpl
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
@@ -59,7 +60,8 @@ def test_a_browser_paints_a_frame_as_matplotlib_does(page):
     with drawing():
         for kind, layout in product(KINDS, LAYOUTS):
             canvas = kind().canvas
-            assert agree(painted(page, canvas, layout), canvas.png(layout)), (kind, layout)
+            with mpl.rc_context({"path.snap": False}):  # snapping closes the gaps between dots
+                assert agree(painted(page, canvas, layout), canvas.png(layout)), (kind, layout)
         one, another = knn_rule.Vote(k=5).canvas, knn_rule.Vote(k=6).canvas
         assert not agree(painted(page, one, "wide"), another.png("wide"))
 

@@ -6,6 +6,8 @@ from io import StringIO
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
+from scipy.spatial.distance import cdist
 
 from knnlab.datasets import PENGUINS_CSV, load_csv
 from knnlab.estimators.arrays import Floats, Indices
@@ -143,11 +145,12 @@ class Digits(Explorer):
 
     def setup(self) -> None:
         self.X, self.y, self.curve = _digits()
+        self.shades = {name: colormaps[name] for name in ("Greys", "Blues", "Oranges")}
         self.gallery = self.panel(
             width=1.9,
             title="The query, and its nearest images",
-            xlim=(-1.1, 6.05),
-            ylim=(4.05, -0.05),
+            xlim=(-19, 45),
+            ylim=(36, -0.5),
             xticks=(),
             yticks=(),
             frame_on=False,
@@ -164,25 +167,26 @@ class Digits(Explorer):
         )
         self.errors.plot(self.KS, self.curve, "o-", color=GREEN)
 
-    def tile(self, row: int, left: float, top: float, side: float, shades: str) -> None:
-        square = left, left + side, top, top + side
-        marks.pixels(self.gallery, self.X[row].reshape(8, 8), square, cmap=shades, clim=(-1, 17))
+    def tile(self, row: int, shades: str) -> Floats:
+        return self.shades[shades]((self.X[row].reshape(8, 8) + 1) / 18)
 
     def draw(self, image: int, k: int) -> str:
-        others = np.delete(np.arange(len(self.X)), image)
-        nearest = others[
-            np.linalg.norm(self.X[others] - self.X[image], axis=1).argsort(kind="stable")[:15]
-        ]
-        self.tile(image, -1, 0.95, 1.7, "Greys")
+        distances = cdist(self.X[[image]], self.X)[0]
+        distances[image] = np.inf
+        nearest = distances.argsort(kind="stable")[:15]
+        mosaic = np.zeros((36, 45, 4))  # one picture is far quicker to draw than fifteen
         for rank, row in enumerate(nearest):
-            left, top = 1 + rank % 5, 1.35 * (rank // 5)
+            left, top = 9 * (rank % 5), 12 * (rank // 5)
             shades = (
                 "Greys" if rank >= k else "Blues" if self.y[row] == self.y[image] else "Oranges"
             )
-            self.tile(row, left, top, 0.9, shades)
-            self.gallery.text(left + 0.45, top + 0.94, str(self.y[row]), ha="center", va="top")
+            mosaic[top : top + 8, left : left + 8] = self.tile(row, shades)
+            self.gallery.text(left + 4, top + 8.4, str(self.y[row]), ha="center", va="top")
+        marks.pixels(self.gallery, mosaic, (0, 45, 0, 36))
+        marks.pixels(self.gallery, self.tile(image, "Greys"), (-18, -2, 8, 24))
         marks.cursor(self.errors, k)
-        guess = KNNClassifier(k).fit(self.X[others], self.y[others]).predict(self.X[[image]])[0]
+        near = distances <= distances[nearest[-1]]  # all who could vote, ties included
+        guess = KNNClassifier(k).fit(self.X[near], self.y[near]).predict(self.X[[image]])[0]
         return (
             f"This is a {self.y[image]}, and the vote says {guess}. "
             "Voters are blue if they are right, and orange if not. "

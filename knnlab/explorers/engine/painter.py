@@ -5,13 +5,37 @@ that the reader is waiting for. Here a message only replaces the list of what to
 """
 
 import logging
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from threading import Condition, Thread
 from time import monotonic
 
+from threadpoolctl import ThreadpoolController
+
 Job = Callable[[], object]
 AHEAD_SECONDS = 1.5  # how long after the reader's last move the work ahead goes on
+TURN_SECONDS = 0.0002
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def _sharing_the_machine() -> Iterator[None]:
+    """Take short turns, and one core.
+
+    A message passes through several threads, and waits its turn behind ours many times: at Python's
+    usual 5 ms, messages would pile up. BLAS's idle threads would spin on the browser's core.
+    """
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(TURN_SECONDS)
+    try:
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 class Painter:
@@ -62,7 +86,8 @@ class Painter:
     def _run(self) -> None:
         while job := self._next_job():
             try:
-                job()
+                with _sharing_the_machine():
+                    job()
             except Exception:  # the thread must live, or no explorer would move again
                 logging.getLogger(__name__).exception("A frame could not be sent.")
 

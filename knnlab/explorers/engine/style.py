@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import RLock
+from threading import Lock, RLock
 from typing import Any, SupportsFloat
 
 import matplotlib as mpl
@@ -84,15 +84,19 @@ _RC: dict[Any, Any] = _DEFAULTS | {
 }
 
 # Frames are drawn in a thread of their own, and matplotlib is not thread-safe.
-_LOCK = RLock()
+_LOCK, _STYLED = RLock(), Lock()
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
     """Draw in the course's style, one thread at a time, leaving the reader's own style alone."""
-    with _LOCK, mpl.rc_context(_RC):
-        yield
+    with _LOCK:
+        if _STYLED.locked():  # by this very thread. Styling again would take a millisecond
+            yield
+        else:
+            with _STYLED, mpl.rc_context(_RC):
+                yield
 
 
 def power_of_ten(log10: float, digits: int = 3) -> str:

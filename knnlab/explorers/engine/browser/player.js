@@ -8,6 +8,7 @@
 const PATIENCE_MS = 350; // a round trip and a drawing pass without remark
 const LATE_MS = 4000;
 const REST_MS = 800;
+const TOP_UP = 12; // frames asked for in one move: a flood would hold up the drag that it serves
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -20,6 +21,7 @@ class Player {
   #wishes = []; // the places wanted since the one that is shown, oldest first
   #shown = null;
   #loading = null;
+  #loads = 0;
   #lastAt;
   #timers = {};
   #life = new AbortController();
@@ -38,6 +40,7 @@ class Player {
     this.#lastAt = host.read().at;
     this.#listen(store, "change", () => this.#show());
     this.#listen(this.marks, "load", () => this.#loaded());
+    this.#listen(this.marks, "error", () => this.#loaded("The browser could not read it."));
     for (const type of ["pointerdown", "pointermove", "click"])
       this.#listen(this.sheet, type, (event) => this.#point(event));
     const resizes = new ResizeObserver(() => this.#fit());
@@ -72,7 +75,8 @@ class Player {
     this.#lastAt = at;
     if (!this.#wish()) return;
     const hand = moving.at(-1); // an earlier slider may only have been pushed by this one
-    this.#ask(moving.length ? this.#near(along(this.controls, at, hand, strides[hand])) : []);
+    const likely = moving.length ? along(this.controls, at, hand, strides[hand]) : [];
+    this.#ask(this.#near(likely), TOP_UP);
     this.#after("rest", REST_MS, () => this.lookAround());
   }
 
@@ -93,11 +97,11 @@ class Player {
 
   #near = (ats) => ats.map((at) => ({ ...this.place, at }));
 
-  #ask(ahead) {
+  #ask(ahead, most = Infinity) {
     const wanted = keyOf(this.place);
     const keys = [...new Set(ahead.map(keyOf))].filter((k) => k !== wanted && !this.store.has(k));
     const isHere = this.store.has(wanted);
-    if (!isHere || keys.length) this.host.ask(isHere ? null : wanted, keys, this.#layout);
+    if (!isHere || keys.length) this.host.ask(isHere ? null : wanted, keys.slice(0, most), this.#layout);
   }
 
   // Note the controls' place as wanted, and say whether it is new.
@@ -117,20 +121,21 @@ class Player {
   }
 
   // Show the newest wish that is here, so that a drag moves even while it outruns the frames.
+  // A picture that is loading is left to finish, or in a quick drag none ever would.
   #show() {
+    if (this.#loading) return;
     const candidates = [...(this.#shown ? [this.#shown.place] : []), ...this.#wishes];
     const place = candidates.findLast((candidate) => this.store.has(keyOf(candidate)));
     if (!place) return;
-    const [frame, current] = [this.store.get(keyOf(place)), this.#loading ?? this.#shown];
-    if (place === current?.place && frame === current.frame) return;
+    const frame = this.store.get(keyOf(place));
+    if (place === this.#shown?.place && frame === this.#shown.frame) return;
     this.#loading = { place, frame };
     if (frame.error) this.#loaded();
-    else this.marks.src = frame.address();
+    else this.marks.src = `${frame.address()}#${++this.#loads}`; // an equal address may not load
   }
 
   // The caption changes when the picture does.
-  #loaded() {
-    if (!this.#loading) return;
+  #loaded(error = this.#loading.frame.error) {
     const { place, frame } = this.#loading;
     if (place.layout !== this.#shown?.place.layout) {
       this.background.src = this.store.get(place.layout).address();
@@ -140,11 +145,12 @@ class Player {
     this.#wishes = this.#wishes.slice(this.#wishes.indexOf(place) + 1);
     this.root.dataset.key = keyOf(place);
     this.caption.textContent = frame.caption;
-    this.marks.hidden = Boolean(frame.error);
-    this.#tell(frame.error && `This setting could not be drawn. ${frame.error}`);
+    this.marks.hidden = Boolean(error);
+    this.#tell(error && `This setting could not be drawn. ${error}`);
     clearTimeout(this.#timers.patience);
     clearTimeout(this.#timers.late);
     if (this.#wishes.length) this.#beginWaiting();
+    this.#show();
   }
 
   #tell(words) {

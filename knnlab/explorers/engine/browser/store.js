@@ -50,9 +50,19 @@ class Store extends EventTarget {
   }
 }
 
+// Not through a Response, whose every step would wait its turn behind the reader's key presses.
+async function gunzip(bytes) {
+  const { readable, writable } = new DecompressionStream("gzip");
+  const [writer, reader, decoder] = [writable.getWriter(), readable.getReader(), new TextDecoder()];
+  writer.write(bytes);
+  writer.close();
+  let text = "";
+  for (let part; !(part = await reader.read()).done; ) text += decoder.decode(part.value);
+  return text;
+}
+
 async function unpack(pack) {
-  const bytes = new Response(pack).body.pipeThrough(new DecompressionStream("gzip"));
-  const text = await new Response(bytes).text();
+  const text = await gunzip(pack); // ASCII, so no letter is split between two parts
   const { elements, frames } = JSON.parse(text);
   const characters = text.length / Object.keys(frames).length;
   const address = (used) =>

@@ -3,6 +3,7 @@ const RUN_AGAIN = "Run this cell again. If your Binder session has ended, open i
 const STOPPED = `The kernel has stopped or restarted. ${RUN_AGAIN}`;
 const SILENT = `The kernel has not answered. If a cell is running, wait for it. Otherwise: ${RUN_AGAIN}`;
 const IN_VIEW_MS = 500;
+const RENEW_MS = 250;
 const RETRY_MS = 2000;
 
 // What all views of one widget share.
@@ -12,6 +13,8 @@ class Link {
   isStopped = false;
   #seen = null; // the serial number of the last frame, from which the kernel knows what is under way
   #heard = 0;
+  #asked = new Set();
+  #askedAt = 0;
 
   constructor(model) {
     this.model = model;
@@ -25,6 +28,10 @@ class Link {
   }
 
   ask(wanted, ahead, layout) {
+    // Each message costs both sides time, so in a drag the list is renewed only now and then.
+    const isFresh = performance.now() - this.#askedAt < RENEW_MS;
+    if (!wanted && isFresh && this.#asked.has(ahead[0])) return;
+    [this.#asked, this.#askedAt] = [new Set(ahead), performance.now()];
     // After a silence nothing is under way, and a frame that was lost must be drawn again.
     const seen = performance.now() - this.#heard < RETRY_MS ? this.#seen : null;
     this.tell(() => this.model.send({ wanted, ahead, layout, seen }));
@@ -86,9 +93,10 @@ async function render(link, model, el) {
   sightings.observe(el);
 
   // The notebook's shortcuts would take the arrows from a slider, and Enter from a button.
-  const claimKey = ({ key, shiftKey, ctrlKey, metaKey, altKey }) => {
+  const claimKey = ({ target, key, shiftKey, ctrlKey, metaKey, altKey }) => {
     const isOurs = /^(Arrow|Enter)/.test(key) && !(shiftKey || ctrlKey || metaKey || altKey);
-    el.closest(".knnlab-explorer")?.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+    if (el.closest(".knnlab-explorer")?.contains(target))
+      target.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
   };
   addEventListener("keydown", claimKey, true);
 
