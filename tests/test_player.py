@@ -1,10 +1,10 @@
 """The browser's side of a frame, with no Jupyter."""
 
 from base64 import b64encode
+from functools import partial
 from io import BytesIO
 from itertools import product
 
-import matplotlib as mpl
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
@@ -18,7 +18,7 @@ from knnlab.explorers.engine.svg import BITMAP_DPI
 
 KINDS = (
     knn_rule.Vote,
-    volumes.InscribedBall,
+    partial(volumes.InscribedBall, d=10),
     forests.Averaging,
     four_methods.InASquare,
     your_data.Digits,
@@ -60,8 +60,7 @@ def test_a_browser_paints_a_frame_as_matplotlib_does(page):
     with drawing():
         for kind, layout in product(KINDS, LAYOUTS):
             canvas = kind().canvas
-            with mpl.rc_context({"path.snap": False}):  # snapping closes the gaps between dots
-                assert agree(painted(page, canvas, layout), canvas.png(layout)), (kind, layout)
+            assert agree(painted(page, canvas, layout), canvas.png(layout)), (kind, layout)
         one, another = knn_rule.Vote(k=5).canvas, knn_rule.Vote(k=6).canvas
         assert not agree(painted(page, one, "wide"), another.png("wide"))
 

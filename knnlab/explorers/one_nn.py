@@ -245,7 +245,7 @@ class Ladder(Explorer):
             yticks=range(7),
             yticklabels=[name for name, _, _ in self.RUNGS],
         )
-        self.curves.axhspan(1, 1000, color=MIST, zorder=0, label="above 1, a bound says nothing")
+        self.curves.axhspan(1, 1000, color=MIST, label="above 1, a bound says nothing")
         self.bars.axvspan(1, 1000, color=MIST)
 
     @remembered

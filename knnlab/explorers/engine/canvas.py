@@ -19,6 +19,8 @@ from knnlab.explorers.engine.layout import MARKER_SCALES, WIDE, Layout
 from knnlab.explorers.engine.style import CSS_PIXELS_PER_INCH, drawing, readable
 from knnlab.explorers.engine.svg import BITMAP_DPI, POINTS_PER_INCH, svg
 
+OVER_THE_BACKGROUND = 100  # a browser lays the marks over it, so a saved picture must too
+
 
 class _Figure(Figure):
     """It may last have held a frame that was drawn ahead, so it is set right before it is saved."""
@@ -69,7 +71,7 @@ class Canvas:
         finally:
             self.marks = [artist for artist in self._artists() if artist not in fixed]
         for mark in self.marks:
-            mark.set_in_layout(False)
+            mark.set(in_layout=False, zorder=mark.get_zorder() + OVER_THE_BACKGROUND)
         self.settle()
 
     def settle(self) -> None:
