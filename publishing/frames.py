@@ -34,7 +34,11 @@ FINISHED = "finished"
 
 
 def explorer_cells(lesson: Path) -> list[NotebookNode]:
-    return [cell for cell in nbformat.read(lesson, 4).cells if _shows_an_explorer(cell)]
+    return [
+        cell
+        for cell in nbformat.read(lesson, 4).cells
+        if any(EXPLORER_MARK in output.get("metadata", {}) for output in cell.get("outputs", []))
+    ]
 
 
 def explorer_of(cell: NotebookNode) -> Explorer:
@@ -51,6 +55,7 @@ def grid_of(cell: NotebookNode, most_frames: int) -> Grid:
 
 def draw(folder: Path, most_frames: int = MOST_FRAMES) -> None:
     shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         jobs = [
             pool.submit(_draw_explorer, cell, folder / _name(lesson, cell), most_frames)
@@ -58,7 +63,10 @@ def draw(folder: Path, most_frames: int = MOST_FRAMES) -> None:
             for cell in explorer_cells(lesson)
         ]
         for job in jobs:
-            job.result()
+            try:
+                job.result()
+            except NameError as error:
+                print(f"An explorer stays a picture, since its cell does not run alone: {error}.")
     (folder / FINISHED).touch()
 
 
@@ -87,9 +95,9 @@ def write_player(folder: Path) -> None:
 
 def player_html(lesson: Path, cell: NotebookNode, drawn: Path, address: str) -> str | None:
     """The HTML that plays a cell's explorer, on a page that finds the frames at `address`."""
-    if not _shows_an_explorer(cell):
-        return None
     name = _name(lesson, cell)
+    if not (drawn / name).is_dir():
+        return None
     description = (drawn / name / "description.json").read_text(encoding="utf-8")
     alt = escape(json.loads(description)["alt"])
     return (
@@ -97,10 +105,6 @@ def player_html(lesson: Path, cell: NotebookNode, drawn: Path, address: str) -> 
         f'data-folder="{address}/{name}" data-description="{escape(description)}">'
         f'<noscript><img src="{address}/{name}/still.png" alt="{alt}"></noscript></div>'
     )
-
-
-def _shows_an_explorer(cell: NotebookNode) -> bool:
-    return any(EXPLORER_MARK in output.get("metadata", {}) for output in cell.get("outputs", []))
 
 
 def _name(lesson: Path, cell: NotebookNode) -> str:
@@ -111,7 +115,7 @@ def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> None:
     with drawing(), threadpool_limits(1):  # every core already has an explorer to draw
         frames, samples, along = grid_of(cell, most_frames)
         frames.scene.results_kept = 1000  # memory is plentiful here, and time is not
-        folder.mkdir(parents=True)
+        folder.mkdir()
         opening = b64encode(frames.opening()).decode()
         (folder / "still.png").write_bytes(frames.scene.canvas.png(WIDE))
         description = frames.description() | {

@@ -10,7 +10,7 @@ from knnlab.explorers import Explorer, Slider
 from knnlab.explorers.engine.frames import Frames, pack
 from knnlab.explorers.engine.layout import WIDE
 
-MOST_BYTES = 1_700_000  # of packs, for each explorer in each layout
+MOST_BYTES = 2_200_000  # of packs, for each explorer in each layout
 COST_OF_WORK = 40  # in frames
 
 
@@ -38,12 +38,15 @@ def line(frames: Frames, rest: Sequence[int], along: int) -> list[list[int]]:
 
 
 def _bytes_a_frame(frames: Frames, along: int) -> float:
-    rest = frames.at(frames.scene.start)
-    del rest[along]
-    drawn = {}
-    for at in line(frames, rest, along):
-        drawn |= frames.draw(0, at, [WIDE])
-    return len(pack(drawn)) / len(drawn)
+    """On the lines through the start, and through the last stops, where samples are largest."""
+    sizes = []
+    for rest in (frames.at(frames.scene.start), [len(s) - 1 for s in frames.stops.values()]):
+        del rest[along]
+        drawn = {}
+        for at in line(frames, rest, along):
+            drawn |= frames.draw(0, at, [WIDE])
+        sizes.append(len(pack(drawn)) / len(drawn))
+    return sum(sizes) / 2
 
 
 def thinned(
@@ -62,8 +65,8 @@ def thinned(
         kept[control.name] = {*ends, *asked, *(setting[control.name] for setting in settings)}
 
     room = most_frames / (COST_OF_WORK if explorer.button else 1)
-    is_roomy = 15 * _count(kept) <= room  # or finer sliders are worth more than a third sample
-    samples = 2 + is_roomy if explorer.random else 1
+    # With many controls, finer sliders are worth more than a third sample.
+    samples = 1 if not explorer.random else 3 if len(kept) < 3 else 2
     sliders = [control for control in explorer.controls if isinstance(control, Slider)]
     while growing := [
         slider
@@ -72,7 +75,7 @@ def thinned(
         and samples * _count(kept) * (n + 1) / n <= room
     ]:
         # The first slider is the one that the lesson is about, and gets more.
-        slider = min(growing, key=lambda s: len(kept[s.name]) / (1.5 if s is sliders[0] else 1))
+        slider = min(growing, key=lambda s: len(kept[s.name]) / (2 if s is sliders[0] else 1))
         kept[slider.name].add(_farthest(slider, kept[slider.name]))
     return {c.name: [v for v in c.values if v in kept[c.name]] for c in explorer.controls}, samples
 

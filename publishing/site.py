@@ -21,6 +21,7 @@ MANUAL = [
     "api",
     "performance",
 ]
+BESIDE_THE_README = ["CHANGELOG", "CONTRIBUTING"]
 SETTINGS = {
     "project": "knnlab",
     "html_title": "knnlab",
@@ -51,11 +52,12 @@ def gather(source: Path, drawn: Path) -> None:
     shutil.copy(assets.STATIC / "site.css", source / "_static")
     frames.write_player(source / "_static")
     shutil.copytree(assets.ROOT / "docs", source / "docs")
-    shutil.copy(assets.ROOT / "CONTRIBUTING.md", source)
+    for name in BESIDE_THE_README:
+        shutil.copy(assets.ROOT / f"{name}.md", source)
     (source / "index.md").write_text(
         (assets.ROOT / "README.md").read_text(encoding="utf-8")
         + contents("Lessons", [f"notebooks/{lesson.stem}" for lesson in lessons()])
-        + contents("Manual", [*(f"docs/{name}" for name in MANUAL), "CONTRIBUTING"]),
+        + contents("Manual", [*(f"docs/{name}" for name in MANUAL), *BESIDE_THE_README]),
         encoding="utf-8",
     )
     (source / "notebooks").mkdir()

@@ -34,12 +34,14 @@ def agree(one, other):
         Image.open(BytesIO(png)).convert("RGB").filter(ImageFilter.GaussianBlur(1.5))
         for png in (one, other)
     )
-    b = b.crop((0, 0, *a.size))
-    low, high = (
-        np.asarray(b.filter(f(5)), dtype=int)
-        for f in (ImageFilter.MinFilter, ImageFilter.MaxFilter)
-    )
-    return bool(((low - 64 <= a) & (a <= high + 64))[:-4, :-4].all())
+    a, b = (image.crop((0, 0, a.width - 4, a.height - 4)) for image in (a, b))
+    return is_near(a, b) and is_near(b, a)
+
+
+def is_near(a, b):
+    low, high = (b.filter(near(5)) for near in (ImageFilter.MinFilter, ImageFilter.MaxFilter))
+    a = np.asarray(a, dtype=int)
+    return max((np.asarray(low) - a).max(), (a - np.asarray(high)).max()) < 64
 
 
 def painted(page, canvas, layout):

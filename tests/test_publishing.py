@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
+import nbformat
 import pytest
 from conftest import needs
 from lessons import LESSONS, ROOT
@@ -205,6 +206,17 @@ def test_the_grid_holds_each_setting_that_the_prose_or_a_lecture_plan_names():
                 assert value in grid.stops[name], (type(grid.scene).__name__, name)
                 checked += 1
     assert checked > 50
+
+
+def test_an_explorer_whose_cell_needs_another_stays_a_picture(monkeypatch, tmp_path, capsys):
+    notebook = nbformat.read(lessons()[0], 4)
+    cell = notebook.cells[1]
+    cell.source = cell.source.splitlines()[-1]  # without its import
+    nbformat.write(notebook, lesson := tmp_path / "00-mine.ipynb")
+    monkeypatch.setattr(frames, "lessons", lambda: [lesson])
+    frames.draw(tmp_path / "frames")
+    assert "does not run alone" in capsys.readouterr().out
+    assert frames.player_html(lesson, cell, tmp_path / "frames", "frames") is None
 
 
 def test_a_grid_fills_its_room_and_no_more():

@@ -125,11 +125,13 @@ class EveryLabelling(Explorer):
             xlim=(0, 1),
             ylim=(0, 1.05),
             ylabel="R(f)",
-            xticks=(0.1, 0.85),
+            xticks=(0, 1),
             xticklabels=("constant", "alternating"),
             xlabel="labelling f, from smooth to rough",
         )
         self.bars.tick_params("x", length=0)
+        for label, side in zip(self.bars.get_xticklabels(), ("left", "right")):
+            label.set(ha=side)
 
     @remembered
     def risks(self, m: int, learner: str) -> tuple[Indices, Floats]:
