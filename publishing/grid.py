@@ -60,7 +60,7 @@ def thinned(
     settings = [explorer.start, *map(explorer.allowed, explorer.presets.values())]
     kept = {}
     for control in explorer.controls:
-        ends = control.values if not isinstance(control, Slider) else _ends(control)
+        ends = control.values if not isinstance(control, Slider) else _ends(explorer, control)
         asked = map(control.checked, named.get(control.name, ()))
         kept[control.name] = {*ends, *asked, *(setting[control.name] for setting in settings)}
 
@@ -80,8 +80,11 @@ def thinned(
     return {c.name: [v for v in c.values if v in kept[c.name]] for c in explorer.controls}, samples
 
 
-def _ends(slider: Slider) -> tuple[Any, Any]:
-    return slider.values[0], slider.values[-1]
+def _ends(explorer: Explorer, slider: Slider) -> tuple[Any, Any]:
+    """A point in a plane is seldom wanted on its edge, so there the ends are drawn in."""
+    in_a_plane = any(slider.name in pair and all(pair) for pair in explorer.click_targets.values())
+    inset = len(slider.values) // 7 if in_a_plane else 0
+    return slider.values[inset], slider.values[-1 - inset]
 
 
 def _count(kept: Mapping[str, set[Any]]) -> int:

@@ -110,7 +110,7 @@ def test_with_a_far_kernel_every_control_ends_in_agreement(run, page):
         page.keyboard.press("ArrowRight", delay=33)
     assert_regions(explorer, k=41)
 
-    button(explorer, "k = m").click()
+    button(explorer, "k = m = 200").click()
     assert_regions(explorer, k=200)
     k.press("ArrowRight")  # k cannot pass m
     m.press("ArrowLeft")  # and m pushes it down
@@ -159,8 +159,25 @@ def test_a_dead_kernel_is_named_and_the_advice_works(run, page, ending):
     page.wait_for_function(KERNEL_IS_IDLE)
     command(page, "notebook:run-all-cells")
     assert_regions(explorer, k=41)
-    button(explorer, "k = m").click()
+    button(explorer, "k = m = 200").click()
     assert_regions(explorer, k=200)
+
+
+def test_a_stray_drag_or_typing_over_a_readout_changes_nothing_else(run, page):
+    explorer = run("from knnlab.explorers import knn_rule\nknn_rule.Vote().show()")
+    sheet = explorer.locator(".knnlab-sheet").bounding_box()
+    explorer.get_by_role("slider").first.hover()
+    page.mouse.down()
+    page.mouse.move(sheet["x"] + 100, sheet["y"] + 80, steps=5)
+    page.mouse.up()
+    readouts = explorer.locator(".widget-readout")
+    k = int(readouts.first.inner_text())
+    assert_agree(explorer, [str(k), "0.45", "0.4"], knn_rule.Vote(k=k).caption)
+    assert not readouts.first.evaluate("el => el.isContentEditable")
+
+    page.mouse.down()  # but a drag that begins on the picture moves the query all the way
+    page.mouse.move(sheet["x"] + 300, sheet["y"] + 80, steps=5)
+    assert float(readouts.nth(1).inner_text()) > 0.7
 
 
 def test_a_pasted_copy_survives_a_rerun_of_the_original(run, page):
@@ -179,7 +196,7 @@ def test_a_pasted_copy_survives_a_rerun_of_the_original(run, page):
     assert_regions(original, k=1)
 
 
-def test_the_contest_runs_and_keeps_its_result(run):
+def test_the_contest_runs_keeps_its_result_and_says_when_it_cannot_run(run, page):
     explorer = run("from knnlab.explorers.four_methods import *\nContest(d=2, m=30).show()")
     caption, d = explorer.locator(".knnlab-caption"), explorer.get_by_role("slider").first
     button(explorer, "Run the contest").click()
@@ -188,6 +205,9 @@ def test_the_contest_runs_and_keeps_its_result(run):
     expect(caption).to_contain_text("Name your winner")
     d.press("ArrowLeft")
     expect(caption).to_contain_text("First:")
+    delay_the_kernel(page, 3_600_000)
+    button(explorer, "Run the contest").click()
+    expect(explorer.get_by_role("status")).to_contain_text("has not answered")
 
 
 def brightness(locator):

@@ -1,7 +1,7 @@
 """The explorers' engine, short of the browser."""
 
 from io import BytesIO
-from threading import Event
+from threading import Event, Timer
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -83,6 +83,43 @@ def test_while_a_cell_runs_only_wanted_frames_are_drawn():
     finally:
         live.painter.cell_ends()
     assert listener.keys == keys(3)
+
+
+def test_a_long_task_pauses_for_a_cell_which_keeps_its_own_settings():
+    class Busy(Gated):
+        button = "Go"
+
+        def work(self, n):
+            self.is_held.set()
+            assert self.let_go.wait(30)
+            yield
+            yield
+
+    listener = Listener(explorer := Busy())
+    listener.live.receive({"work": "wide/0/1"})
+    assert explorer.is_held.wait(30)
+    Timer(0.1, explorer.let_go.set).start()
+    live.painter.cell_starts()
+    try:
+        assert mpl.rcParams["text.parse_math"]  # which the course's style turns off
+        sent = len(listener.keys)
+    finally:
+        live.painter.cell_ends()
+    live.painter.wait()
+    assert 0 < sent <= len(listener.keys) == 3
+
+
+@pytest.mark.parametrize("name, value", [("title", "n = {}"), ("ylabel", "{}"), ("ylim", None)])
+def test_a_change_to_the_background_is_refused_and_undone(name, value):
+    class Restless(Fragile):
+        def draw(self, n):
+            self.ax.set(**{name: value.format(n) if value else (0, n)})
+            return super().draw(n)
+
+    listener = Listener(Restless())
+    first = listener.frame("narrow/0/1")
+    assert f"draw changed a panel's {name}" in listener.frame("wide/0/2").error
+    assert listener.frame("narrow/0/1") == first and not first.error
 
 
 def test_slow_frames_are_not_drawn_ahead(monkeypatch):
@@ -168,6 +205,11 @@ def pixels(file):
 def test_save_writes_the_format_that_the_name_asks_for(tmp_path, name, start):
     knn_rule.DecisionRegions(k=15).save(str(tmp_path / name))
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_saving_the_contest_runs_it(tmp_path):
+    (contest := four_methods.Contest(d=2, m=30)).save(tmp_path / "f.svg")
+    assert contest.caption.startswith("First")
 
 
 def test_save_refuses_another_name_and_leaves_that_file_alone(tmp_path):

@@ -124,9 +124,9 @@ def test_on_the_site_a_click_resample_back_and_reload_keep_agreement(pages, page
     page.goto((pages / "notebooks" / PAGES[1]).as_uri())
     vote = page.locator(".knnlab-frames").first
     vote.get_by_alt_text("nearest neighbours").click(position={"x": 70, "y": 35})
-    expect(vote.locator("output")).to_have_text(["5", "0", "1"])
+    expect(vote.locator("output")).to_have_text(["5", "0.14", "0.86"])
     vote.get_by_role("button", name="Resample").click()
-    expect(vote.locator(".knnlab-caption")).to_have_text(knn_rule.Vote(1, x1=0, x2=1).caption)
+    expect(vote.locator(".knnlab-caption")).to_have_text(knn_rule.Vote(1, x1=0.14, x2=0.86).caption)
 
     page.goto((pages / "index.html").as_uri())
     for come_back in (page.go_back, page.reload):
@@ -176,7 +176,10 @@ def test_no_slide_overflows_or_needs_small_type_and_explorers_move(
         for explorer in explorers:
             explorer.evaluate(GO_TO_SLIDE)
             explorer.locator(".knnlab-presets button").last.click()
-            assert assert_agree(explorer).startswith("wide")
+            assert (shown := assert_agree(explorer)).startswith("wide")
+        explorer.locator("input, select").first.press("PageDown")  # as a clicker does
+        expect(explorer).to_be_hidden()
+        assert assert_agree(explorer) == shown
 
 
 def named_in(text, explorer):
@@ -222,7 +225,7 @@ def test_an_explorer_whose_cell_needs_another_stays_a_picture(monkeypatch, tmp_p
 def test_a_grid_fills_its_room_and_no_more():
     stops, samples = thinned(knn_rule.Vote(), {"x1": [0.77]}, most_frames=2000)
     assert 1600 < samples * prod(map(len, stops.values())) <= 2000
-    assert {0, 0.35, 0.45, 0.77, 1} <= set(stops["x1"])
+    assert {0.14, 0.35, 0.45, 0.77, 0.86} <= set(stops["x1"])
 
 
 def test_the_site_lists_every_page_of_the_manual():

@@ -63,7 +63,7 @@ class ChooseSplit(Explorer):
     presets = {
         "cut at 3.5": {"threshold": 3.5},
         "cut at 8.5": {"threshold": 8.5},
-        "without the sizes": {"threshold": 8.5, "unweighted": True},
+        "without the sizes": {"threshold": 19.5, "unweighted": True},
     }
     still = "cut at 8.5"
 

@@ -93,7 +93,7 @@ class DecisionRegions(Explorer):
     SIZES = (25, 50, 75, 100, 150, 200, 300, 400)
     KS = np.union1d(np.r_[1:200:2, 201:400:10], SIZES)  # odd, except where k can equal m
     controls = (Slider("k", KS.tolist(), 1, at_most="m"), Slider("m", SIZES, 200))
-    presets = {"k = 1": {"k": 1}, "k = 15": {"k": 15}, "k = m": {"k": 200}}
+    presets = {"k = 1": {"k": 1}, "k = 15": {"k": 15}, "k = m = 200": {"k": 200}}
     still = "k = 15"
 
     def setup(self) -> None:
@@ -267,7 +267,7 @@ class SearchCost(Explorer):
         self.cost.axhline(m, color=INK, ls="--", label="brute force")
         self.cost.plot(self.DIMENSIONS, mean, "o-", color=BLUE, label="k-d tree")
         return (
-            f"Averaged over {len(Q)} queries, the tree inspects {mean[d - 1]:,.0f} of the "
+            f"Averaged over {len(Q)} queries, the tree inspects {mean[d - 1]:,.1f} of the "
             f"{readable(m)} points ({mean[d - 1] / m:.1%})."
         )
 

@@ -210,8 +210,8 @@ class Ladder(Explorer):
         Switch("broken", "break the Lipschitz hypothesis"),
     )
     presets = {
-        "d = 1": {"m": 10_000},
-        "d = 3": {"d": 3, "m": 10_000},
+        "d = 1": {"d": 1},
+        "d = 3": {"d": 3},
         "a broken hypothesis": {"m": 10_000, "broken": True},
     }
     still = "d = 1"

@@ -22,3 +22,13 @@ window.MathJax = {
     },
   },
 };
+
+// A clicker sends PageUp and PageDown, which must turn the page even from an explorer's slider.
+addEventListener("keydown", (event) => {
+  const turn = { PageDown: "next", PageUp: "prev" }[event.key];
+  if (!turn || !event.target.closest(".knnlab-frames")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  event.target.blur();
+  Reveal[turn]();
+}, true);

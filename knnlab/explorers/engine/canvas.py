@@ -45,6 +45,7 @@ class Canvas:
         self._widths: list[float] = []
         self._legend_entries: dict[str, Any] = {}
         self._marker_sizes: dict[Line2D, float] = {}
+        self._fixed: dict[Axes, dict[str, Any]] = {}
         self._layouts: dict[str, Layout] = {}
         self._arranged: str | None = None
 
@@ -70,6 +71,7 @@ class Canvas:
             yield
         finally:
             self.marks = [artist for artist in self._artists() if artist not in fixed]
+            self._keep_the_axes()
         for mark in self.marks:
             mark.set(in_layout=False, zorder=mark.get_zorder() + OVER_THE_BACKGROUND)
         self.settle()
@@ -87,6 +89,7 @@ class Canvas:
             for handle, label in zip(*ax.get_legend_handles_labels()):
                 self._legend_entries.setdefault(label, handle)
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+            self._fixed[ax] = _frame_of(ax)
             for axis in (ax.xaxis, ax.yaxis):
                 if axis.get_scale() == "log":
                     axis.set_major_formatter(lambda value, _: readable(value))
@@ -141,6 +144,21 @@ class Canvas:
         palette.save(buffer, "PNG")
         return buffer.getvalue()
 
+    def _keep_the_axes(self) -> None:
+        """The background is sent once, so a change to it would go unseen, and mislead."""
+        changed = set()
+        for ax, fixed in self._fixed.items():
+            for name, value in _frame_of(ax).items():
+                if _unwrapped(value) != _unwrapped(fixed[name]):
+                    changed.add(name)
+                    ax.set(**{name: fixed[name]})
+        if changed:
+            self._arranged = None
+            raise ValueError(
+                f"draw changed a panel's {' and '.join(sorted(changed))}, which must stay fixed. "
+                "Set it in setup, and put what changes in the caption."
+            )
+
     def _restore(self) -> None:
         if self._redraw:
             self._redraw()
@@ -149,3 +167,12 @@ class Canvas:
 
     def _artists(self) -> list[Artist]:
         return [artist for ax in self.figure.axes for artist in ax.get_children()]
+
+
+def _frame_of(ax: Axes) -> dict[str, Any]:
+    named = {name: getattr(ax, f"get_{name}")() for name in ("xlim", "ylim", "xlabel", "ylabel")}
+    return named | {"title": ax.get_title("left")}
+
+
+def _unwrapped(value: object) -> str:
+    return "".join(str(value).split())

@@ -21,8 +21,12 @@ class Explorer(Scene):
         LiveExplorer(self).display()
 
     def save(self, path: str | Path) -> None:
-        """Write the picture, as its controls now stand, to a .pdf, .svg or .png file."""
+        """Write the picture, as its controls now stand, to a .pdf, .svg or .png file.
+
+        If the explorer has a `button`, its work is done first.
+        """
         file = Path(path).expanduser()
         if file.suffix.lower() not in FORMATS:
             raise ValueError(f"Cannot save {file.name!r}: end its name in .pdf, .svg or .png.")
+        self.finish_work(self.values)
         self.canvas.figure.savefig(file)

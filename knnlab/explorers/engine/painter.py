@@ -45,7 +45,7 @@ class Painter:
         self._long_tasks: deque[Iterator[object]] = deque()
         self._ahead: deque[Job] = deque()
         self._ahead_until = 0.0
-        self._is_running = self._is_ahead = self._cell_is_running = False
+        self._is_running = self._cell_is_running = False
 
     def ask(self, asker: Hashable, wanted: Job | None, ahead: Iterable[Job]) -> None:
         """Replace what this asker wanted, and all the work ahead."""
@@ -64,14 +64,17 @@ class Painter:
             self._start()
 
     def cell_starts(self, *_: object) -> None:
-        """Drop the work ahead. The frame in hand is finished, as it has borrowed rcParams."""
+        """Drop the work ahead, pause long tasks, and wait for the frame that holds rcParams."""
         with self._changed:
             self._cell_is_running = True
             self._ahead.clear()
-            self._changed.wait_for(lambda: not self._is_ahead)
+        self.wait()
 
     def cell_ends(self, *_: object) -> None:
-        self._cell_is_running = False
+        with self._changed:
+            self._cell_is_running = False
+            if self._long_tasks:
+                self._start()
 
     def wait(self) -> None:
         """Until there is nothing left to draw."""
@@ -93,17 +96,15 @@ class Painter:
 
     def _next_job(self) -> Job | None:
         with self._changed:
-            self._is_ahead = False
-            self._changed.notify_all()
             if self._wanted:
                 return self._wanted.pop(next(iter(self._wanted)))
-            if self._long_tasks:
+            if self._long_tasks and not self._cell_is_running:
                 return self._step
             if self._ahead and monotonic() < self._ahead_until:
-                self._is_ahead = True
                 return self._ahead.popleft()
             self._ahead.clear()
             self._is_running = False
+            self._changed.notify_all()
             return None
 
     def _step(self) -> None:

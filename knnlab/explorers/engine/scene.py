@@ -110,6 +110,12 @@ class Scene:
         with drawing(), self.canvas.frame():
             return self.draw(**self.allowed(setting))
 
+    def finish_work(self, setting: Setting) -> None:
+        """Press the button, if there is one, and wait."""
+        with drawing():
+            for _ in self.work(**self.allowed(setting)) if self.button else ():
+                pass
+
     @contextmanager
     def on_seed(self, seed: int) -> Iterator[None]:
         """Hold the canvas, and draw with another seed for a while."""

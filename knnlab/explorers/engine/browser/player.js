@@ -87,7 +87,7 @@ class Player {
 
   // Say so if the picture is not the one that the controls name.
   remark(isLate = false) {
-    if (!this.#wishes.length) return;
+    if (!this.#wishes.length) return this.#remarkOnWork(false);
     const why = this.host.trouble(isLate) || "Drawing…";
     const isThere = this.#shown && !this.#shown.frame.error;
     this.#tell(isThere ? `${why} The picture still shows ${this.#words(this.#shown.place)}.` : why);
@@ -147,8 +147,7 @@ class Player {
     this.caption.textContent = frame.caption;
     this.marks.hidden = Boolean(error);
     this.#tell(error && `This setting could not be drawn. ${error}`);
-    clearTimeout(this.#timers.patience);
-    clearTimeout(this.#timers.late);
+    for (const name of ["patience", "late", "work"]) clearTimeout(this.#timers[name]);
     if (this.#wishes.length) this.#beginWaiting();
     this.#show();
   }
@@ -220,13 +219,24 @@ class Player {
 
   #work() {
     this.host.work(keyOf(this.place));
-    if (this.host.trouble(false)) this.#tell(this.host.trouble(false));
+    this.#remarkOnWork(false);
+    this.#after("work", LATE_MS, () => this.#remarkOnWork(true));
+  }
+
+  // The explorer's own button needs the kernel even where the picture is right.
+  #remarkOnWork(isLate) {
+    const why = this.description.button && this.host.trouble(isLate);
+    if (why) this.#tell(why);
   }
 
   // A mouse presses and drags. A finger only taps, so that it can still scroll the page.
   #point(event) {
-    if (event.type === "pointerdown") this.isTouched = event.pointerType === "touch";
-    const isPress = event.type === "click" ? this.isTouched : !this.isTouched && event.buttons === 1;
+    if (event.type === "pointerdown") {
+      this.isTouched = event.pointerType === "touch";
+      if (!this.isTouched && event.button === 0) this.sheet.setPointerCapture(event.pointerId);
+    }
+    const isHeld = !this.isTouched && this.sheet.hasPointerCapture(event.pointerId);
+    const isPress = event.type === "click" ? this.isTouched : isHeld;
     if (!isPress || !this.#shown) return;
     const { left, bottom, width, height } = this.sheet.getBoundingClientRect();
     const [x, y] = [(event.clientX - left) / width, (bottom - event.clientY) / height];

@@ -87,7 +87,11 @@ async function render(link, model, el) {
   const sightings = new IntersectionObserver((seen) => {
     clearTimeout(pause);
     if (!seen.at(-1).isIntersecting) return;
-    if (!bar && (bar = el.closest(".knnlab-explorer")?.querySelector(".knnlab-controls"))) player.watch(bar);
+    if (!bar && (bar = el.closest(".knnlab-explorer")?.querySelector(".knnlab-controls"))) {
+      player.watch(bar);
+      // ipywidgets lets a readout be typed over, and then ignores what it says.
+      for (const readout of bar.querySelectorAll(".widget-readout")) readout.contentEditable = false;
+    }
     pause = setTimeout(() => player.lookAround(), IN_VIEW_MS);
   }, { rootMargin: "150px" });
   sightings.observe(el);
