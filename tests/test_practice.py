@@ -1,12 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from knnlab.explorers.live import LiveExplorer
+from players import unpack
 from sklearn.datasets import load_digits, load_wine
 
 from knnlab import KNNClassifier, Standardiser, compare
 from knnlab.datasets import PENGUINS_CSV, load_csv
 from knnlab.explorers import four_methods, your_data
+from knnlab.explorers.engine.frames import Frames
 from knnlab.practice import comparison
 from knnlab.practice.matching import degrees_of_freedom, matched
 from knnlab.theory import problems
@@ -107,10 +108,9 @@ def test_hopeless_tables_are_refused(X, y, message):
 
 def test_results_show_any_labels_as_text():
     labels = np.array([r"$\oops$", "<b>" + "long " * 20, "_hidden"])[np.digitize(Y, [-0.5, 0.5])]
-    live = LiveExplorer(your_data.Results(compare(X, labels)))
-    live.inputs["method"].value = "baseline"
-    assert live.view.error == ""
-    assert r"$\oops$" in [label.get_text() for label in live.explorer.check.get_xticklabels()]
+    explorer = your_data.Results(compare(X, labels), method="baseline")
+    assert "<b>" not in unpack(Frames(explorer).opening())["wide"].svg
+    assert r"$\oops$" in [label.get_text() for label in explorer.check.get_xticklabels()]
 
 
 @pytest.mark.parametrize("freedom", [4, 10, 20])
@@ -124,9 +124,8 @@ def test_matched_methods_have_about_the_freedom_asked_for(freedom):
     "truth, winner", [("smooth", "kernel ridge"), ("jumping", "forest"), ("sparse", "forest")]
 )
 def test_the_contest_shows_progress_and_has_the_winners_that_the_lesson_claims(truth, winner):
-    live, captions = LiveExplorer(four_methods.Contest(d=10, truth=truth)), []
-    live.view.observe(lambda change: captions.append(change.new), "caption")
-    live.buttons["Run the contest"].click()
+    contest = four_methods.Contest(d=10, truth=truth)
+    captions = [contest.caption for _ in contest.work(**contest.values)]
     assert captions[0].startswith("Running: 1 of 5")
     assert captions[-1].startswith(f"First: {winner}")
 

@@ -178,7 +178,7 @@ def test_no_slide_overflows_or_needs_small_type_and_explorers_move(
             explorer.locator(".knnlab-presets button").last.click()
             assert (shown := assert_agree(explorer)).startswith("wide")
         explorer.locator("input, select").first.press("PageDown")  # as a clicker does
-        expect(explorer).to_be_hidden()
+        assert not explorer.evaluate("el => Reveal.getCurrentSlide().contains(el)")
         assert assert_agree(explorer) == shown
 
 
