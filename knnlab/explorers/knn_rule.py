@@ -3,9 +3,10 @@
 import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Circle
+from numpy.typing import NDArray
 
 from knnlab.datasets import load_penguins
-from knnlab.estimators.arrays import Floats, Indices
+from knnlab.estimators.arrays import CACHE_ENTRIES, Floats, Indices, blocks
 from knnlab.estimators.knn import WEIGHTINGS, KNNClassifier
 from knnlab.estimators.search import NORM_ORDERS
 from knnlab.explorers import marks
@@ -118,13 +119,16 @@ class DecisionRegions(Explorer):
         return X, y, NeighbourOrder(X, np.vstack([self.grid, X]))
 
     @remembered
-    def elections(self, m: int) -> tuple[Indices, Indices, Floats, Floats]:
+    def elections(self, m: int) -> tuple[Indices, NDArray[np.int8], Floats, Floats]:
         """For every k up to m: label 1's lead over the grid, and the two error rates."""
         _, y, neighbours = self.sample()
         ks, n = self.KS[m >= self.KS], len(self.grid)
-        ballots = (2 * y - 1).astype(np.int8).take(neighbours.among_first(m))
-        lead = ballots.cumsum(axis=1, dtype=np.int16)[:, ks - 1]
-        lead = np.where(lead, lead, ballots[:, :1])  # the nearest neighbour settles a tie
+        lead = np.empty((n + len(y), len(ks)), dtype=np.int8)
+        for block in blocks(len(lead), m, CACHE_ENTRIES):
+            ballots = (2 * y - 1).astype(np.int8).take(neighbours.among_first(m, block))
+            sums = ballots.cumsum(axis=1, dtype=np.int16)[:, ks - 1]
+            # The nearest neighbour settles a tie. The size of a landslide does not matter.
+            lead[block] = np.where(sums, sums.clip(-100, 100), ballots[:, :1])
         says_one = lead > 0
         training = (says_one[n : n + m] != y[:m, None]).mean(axis=0)
         test = mean_error(SHORE.eta(self.grid), says_one[:n])

@@ -105,8 +105,15 @@ class InscribedBall(Explorer):
     @remembered
     def sample(self) -> tuple[Floats, Indices]:
         """Two coordinates of each point, and the last dimension in which it is in the ball."""
-        X = self.rng().random((len(self.DIMENSIONS), self.SIZES[-1]), dtype=np.float32)
-        return X[:2].T.copy(), (np.square(X - 0.5).cumsum(axis=0) <= 0.25).sum(axis=0)
+        rng, n, seen = self.rng(), self.SIZES[-1], []
+        squares, last_inside = np.zeros(n, dtype=np.float32), np.zeros(n, dtype=np.intp)
+        for d in self.DIMENSIONS:  # a coordinate at a time, to keep memory small
+            x = rng.random(n, dtype=np.float32)
+            squares += (x - 0.5) ** 2
+            last_inside += squares <= 0.25
+            if d <= 2:
+                seen.append(x)
+        return np.column_stack(seen), last_inside
 
     def draw(self, d: int, m: int) -> str:
         X, last_inside = self.sample()

@@ -77,7 +77,7 @@ def error_probability(eta: Floats, says_one: Floats) -> Floats:
 
 def mean_error(eta: Floats, says_one: Mask) -> Floats:
     """`error_probability` averaged over the rows, for each column's rule."""
-    return (eta.sum() + (1 - 2 * eta) @ says_one.astype(float)) / len(eta)
+    return (eta.sum() + np.einsum("i,i...->...", 1 - 2 * eta, says_one)) / len(eta)
 
 
 def shoreline(x1: Floats) -> Floats:

@@ -90,7 +90,7 @@ class NeighbourOrder:
         for block in blocks(len(Q), len(X)):
             self.order[block] = cdist(Q[block], X, "sqeuclidean").argsort(axis=1)
 
-    def among_first(self, m: int) -> Indices:
+    def among_first(self, m: int, queries: slice = slice(None)) -> Indices:
         """(queries, m): the first m rows, nearest first."""
-        flat = self.order.ravel()
+        flat = self.order[queries].ravel()
         return flat.compress(flat < m).reshape(-1, m)

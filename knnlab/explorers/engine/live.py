@@ -57,6 +57,9 @@ class LiveExplorer:
         self._serial = 0
         self._seconds: deque[float] = deque([0.0], maxlen=2)
 
+        self._still = scene_bundle(
+            scene
+        )  # first, so that the figure is not left holding its pixels
         self.inputs = {c.name: c.widget(scene.values[c.name]) for c in scene.controls}
         self.view = View(
             description=self.frames.description(),
@@ -134,7 +137,7 @@ class LiveExplorer:
         self.view.send({"serial": self._serial, "outdates": outdates}, [pack({key: frame})])
 
     def display(self) -> None:
-        bundle = scene_bundle(self.scene)
+        bundle = dict(self._still)
         bundle[WIDGET_VIEW] = {
             "model_id": self.box.model_id,
             "version_major": 2,
