@@ -10,7 +10,7 @@ from knnlab.explorers import Explorer, Slider
 from knnlab.explorers.engine.frames import Frames, pack
 from knnlab.explorers.engine.layout import WIDE
 
-MOST_BYTES = 2_200_000  # of packs, for each explorer in each layout
+MOST_BYTES = 2_000_000  # of packs, for each explorer in each layout
 COST_OF_WORK = 40  # in frames
 
 

@@ -138,7 +138,7 @@ def test_foreseen_frames_need_no_round_trip_and_a_missing_one_is_owned_up_to(run
         k.press("ArrowRight")
     assert_regions(explorer, k=7)
     button(explorer, "Resample").click()
-    expect(explorer.get_by_role("status")).to_contain_text("still shows the last sample")
+    expect(explorer.get_by_role("status")).to_contain_text("still shows another sample")
     expect(explorer.get_by_role("status")).to_contain_text("has not answered")
     button(explorer, "Reset").click()
     assert_regions(explorer, k=1)

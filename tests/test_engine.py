@@ -263,6 +263,12 @@ def test_the_readers_matplotlib_settings_change_nothing_and_are_kept(monkeypatch
         assert {name: mpl.rcParams[name] for name in theirs} == theirs
 
 
+def test_the_layouts_do_not_depend_on_what_was_drawn_before():
+    fresh, used = knn_rule.Vote(), knn_rule.Vote()
+    scene_bundle(used)
+    assert unpack(Frames(used).opening()) == unpack(Frames(fresh).opening())
+
+
 def test_the_still_shows_its_preset_unless_the_caller_chose_a_setting():
     assert "Shown at k = 15, m = 200" in scene_bundle(knn_rule.DecisionRegions())["text/html"]
     assert "Shown at k = 3, m = 200" in scene_bundle(knn_rule.DecisionRegions(k=3))["text/html"]

@@ -247,9 +247,9 @@ class EmptyWindows(Explorer):
         Slider("m", SIZES, 20),
     )
     presets = {
-        "d = 1": {"d": 1, "m": 200},
-        "d = 2": {"d": 2, "m": 200},
-        "a = 1/d": {"power": 0.5, "m": 200},
+        "d = 1": {"d": 1},
+        "d = 2": {"d": 2},
+        "a = 1/d": {"power": 0.5},
     }
     still = "d = 2"
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import fill
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -76,6 +77,12 @@ def stacked(figure: Figure, entries: Mapping[str, Any]) -> Layout:
     return _solved(figure)
 
 
+def _extent(artist: Artist) -> Bbox:
+    """Measured afresh: a text would use whichever renderer last drew it, at whatever resolution."""
+    figure: Any = artist.figure
+    return artist.get_window_extent(figure.canvas.get_renderer())
+
+
 def _titles(ax: Axes) -> list[Text]:
     texts = [text for text in ax.get_children() if isinstance(text, Text)]
     return [text for text in texts if text.get_text() and text not in ax.texts]
@@ -87,7 +94,7 @@ def _wrap_title(ax: Axes, room: float) -> None:
         words = title.get_text()
         for letters in range(len(words), 0, -2):
             title.set_text(fill(words, letters))
-            if title.get_window_extent().width <= room:
+            if _extent(title).width <= room:
                 break
 
 
@@ -97,7 +104,7 @@ def _row_inches(row: Sequence[Axes]) -> float:
         return 2.1 if has_square else 2.5
     # Tick labels that stand on end need room of their own.
     axis = row[0].xaxis
-    labels = [label.get_window_extent().height for label in axis.get_ticklabels()]
+    labels = [_extent(label).height for label in axis.get_ticklabels()]
     return (3.0 if has_square else 2.5) + max(labels, default=0) / POINTS_PER_INCH * 1.3
 
 
@@ -112,7 +119,7 @@ def _add_legend(
         legend = figure.legend(
             entries.values(), entries, loc="outside lower center", ncols=columns, **look
         )
-        extent = legend.get_window_extent()
+        extent = _extent(legend)
         if extent.width <= figure.bbox.width or columns == 1:
             return extent.height / figure.dpi
         legend.remove()
@@ -127,7 +134,7 @@ def _solved(figure: Figure) -> Layout:
     for ax in figure.axes:
         ax.apply_aspect()
         for title in _titles(ax):  # one that would run off the figure starts further left
-            overhang = title.get_window_extent().x1 + PADDING_POINTS / 2 - figure.bbox.width
+            overhang = _extent(title).x1 + PADDING_POINTS / 2 - figure.bbox.width
             x = title.get_position()[0] - max(0, overhang) / ax.bbox.width
             titles[title] = {"text": title.get_text(), "size": title.get_fontsize(), "x": x}
     places = {ax: ax.get_position(original=True) for ax in figure.axes}

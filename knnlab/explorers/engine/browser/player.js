@@ -163,7 +163,7 @@ class Player {
     const words = this.controls.flatMap(({ label, texts }, i) =>
       at[i] === now.at[i] ? [] : [`${label} = ${texts[at[i]]}`],
     );
-    if (sample !== now.sample) words.push("the last sample");
+    if (sample !== now.sample) words.push("another sample");
     return words.join(", ") || "what it did";
   }
 
