@@ -47,7 +47,8 @@ $(VENV)/.for-lab: pyproject.toml
 # Google Colab's versions, which tests/test_colab.py runs the lessons on.
 .venv-colab/.ready: pyproject.toml tests/colab-versions.txt
 	$(PYTHON) -m venv .venv-colab
-	.venv-colab/bin/python -m pip install --quiet -r tests/colab-versions.txt -e . nbval
+	.venv-colab/bin/python -m pip install --quiet -r tests/colab-versions.txt nbval
+	.venv-colab/bin/python -m pip install --quiet --no-deps -e .
 	touch $@
 
 $(VENV)/.for-site: $(VENV)/.for-lab

@@ -8,9 +8,9 @@ dependencies:
   - python=3.12
   - pip
   - anywidget>=0.9.18,<0.12
-  - ipywidgets>=7.7.1,<9
-  - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.10,<4
+  - ipywidgets>=8.1.5,<9
+  - jupyterlab>=4.4.4,<5
+  - matplotlib-base>=3.10.7,<4
   - numpy>=2.1,<3
   - pandas>=2.2.3,<4
   - pillow>=11,<14
