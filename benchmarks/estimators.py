@@ -17,7 +17,7 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import knnlab
 from benchmarks.jobs import Job, data, fit_predict, report
-from knnlab.estimators import kd_tree
+from knnlab.numerics import kd_tree
 from knnlab.theory import problems, risk
 from knnlab.theory.simulation import simulate
 

@@ -1,18 +1,24 @@
 """Nearest neighbours and nonparametric regression, written to be read."""
 
 from knnlab import datasets, theory
-from knnlab.estimators.forests import CentredForest, ClassificationForest, RandomForest
+from knnlab.estimators.centred_forest import CentredForest
 from knnlab.estimators.kernel_ridge import KernelRidge
-from knnlab.estimators.knn import KNNClassifier, KNNRegressor, KNNRule
+from knnlab.estimators.knn import KNNClassifier, KNNRegressor
+from knnlab.estimators.knn_rule import KNNRule
+from knnlab.estimators.local_linear import LocalLinear
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
+from knnlab.estimators.random_forest import ClassificationForest, RandomForest
 from knnlab.estimators.scaling import Standardiser
-from knnlab.estimators.smoothers import LocalLinear, NadarayaWatson
 from knnlab.estimators.trees import ClassificationTree, RegressionTree
+from knnlab.notices import EdgeWarning, EmptyWindowWarning
 from knnlab.practice.comparison import compare
 
 __all__ = [
     "CentredForest",
     "ClassificationForest",
     "ClassificationTree",
+    "EdgeWarning",
+    "EmptyWindowWarning",
     "KNNClassifier",
     "KNNRegressor",
     "KNNRule",

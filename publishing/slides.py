@@ -37,6 +37,10 @@ def cell_html(cell: NotebookNode, lesson: Path, drawn: Path) -> str:
         return markdown2html(text.replace(".ipynb)", ".html)"))
     if pictures := [o.data["text/html"] for o in cell.outputs if "image/png" in o.get("data", {})]:
         return frames.player_html(lesson, cell, drawn, "frames") or "".join(pictures)
+    if source := [
+        o.data["text/markdown"] for o in cell.outputs if "text/markdown" in o.get("data", {})
+    ]:
+        return markdown2html("\n".join(source))
     printed = "".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
     code = markdown2html(f"```python\n{cell.source}\n```")
     return code + (f'<pre class="output">{escape(printed)}</pre>' if printed else "")

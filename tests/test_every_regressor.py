@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import knnlab
-from knnlab.estimators.windows import KERNELS
+from knnlab.estimators.kernels import SMOOTHING_KERNELS
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*bandwidth")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::knnlab.EmptyWindowWarning", "ignore::knnlab.EdgeWarning"
+)
 
 # Each takes the data's unit of length.
 WITH_LOO = {
@@ -16,7 +18,7 @@ WITH_LOO = {
     **{
         f"{rule.__name__}-{kernel}": lambda unit, rule=rule, kernel=kernel: rule(2 * unit, kernel)
         for rule in (knnlab.NadarayaWatson, knnlab.LocalLinear)
-        for kernel in KERNELS
+        for kernel in SMOOTHING_KERNELS
     },
     "ridge": lambda unit: knnlab.KernelRidge(0.1, 2 * unit),
     "ridge-laplace": lambda unit: knnlab.KernelRidge(0.1, 2 * unit, "laplace", intercept=True),
@@ -25,6 +27,8 @@ WITH_LOO = {
 MODELS = WITH_LOO | {
     "searched": lambda unit: knnlab.NadarayaWatson(),
     "searched-box": lambda unit: knnlab.NadarayaWatson(kernel="box"),
+    "searched-line": lambda unit: knnlab.LocalLinear(),
+    "searched-ridge": lambda unit: knnlab.KernelRidge(),
     "tree": lambda unit: knnlab.RegressionTree(),
     "forest": lambda unit: knnlab.RandomForest(5, 1, max_features=1, seed=0),
     "subsampled": lambda unit: knnlab.RandomForest(5, 1, seed=0, subsample=3),
@@ -72,12 +76,22 @@ def test_row_order_type_offset_and_unit_do_not_matter(name, data):
 @few
 @given(data=lattice_data())
 @pytest.mark.parametrize("name", MODELS)
+def test_tenths_keep_their_ties_in_single_precision(name, data):
+    X, y, Q = data
+    expected = MODELS[name](0.1).fit((X + 123) / 10, y).predict((Q + 123) / 10)
+    X, Q = (np.float32(0.1) * (table + 123).astype(np.float32) for table in (X, Q))
+    assert MODELS[name](0.1).fit(X, y).predict(Q) == close(expected)
+
+
+@few
+@given(data=lattice_data())
+@pytest.mark.parametrize("name", MODELS)
 def test_the_unit_and_offset_of_y_do_not_matter(name, data):
     X, y, Q = data
     expected = MODELS[name](1).fit(X, y).predict(Q)
     for unit in (1e-200, 1e200):
         assert MODELS[name](1).fit(X, y * unit).predict(Q) / unit == close(expected)
-    if name not in ("ridge", "centred"):  # these two shrink towards 0 by definition
+    if name != "ridge":  # it shrinks towards 0 by definition
         shifted = MODELS[name](1).fit(X, y + 1e9).predict(Q) - 1e9
         assert shifted == close(expected, 1e3 * np.spacing(1e9))
 

@@ -19,7 +19,7 @@ def outcome(case):
     return getattr(model, case.get("call", "predict"))(*query).tolist()
 
 
-@pytest.mark.filterwarnings("ignore:.*bandwidth")
+@pytest.mark.filterwarnings("ignore::knnlab.EmptyWindowWarning", "ignore::knnlab.EdgeWarning")
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_hard_case(case):
     if "error" in case:

@@ -1,12 +1,14 @@
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 
-from knnlab import KNNClassifier, KNNRegressor, KNNRule
+from knnlab import KernelRidge, KNNClassifier, KNNRegressor, KNNRule, NadarayaWatson, compare
+from knnlab.tables import as_table
 
 X, Y = [[0, 0], [1, 0], [0, 3]], [1, 2, 3]
 
@@ -99,6 +101,55 @@ def test_columns_are_matched_by_name():
     assert model.predict(table[["b", "a"]].iloc[1]).tolist() == [2]
     with pytest.raises(ValueError, match=r"\['a', 'c'\].*\['a', 'b'\]"):
         model.predict(table.rename(columns={"b": "c"}))
+
+
+@pytest.mark.parametrize(
+    "index", [range(24), sorted("ab" * 12), pd.MultiIndex.from_product([[*"ab"], range(12)])]
+)
+def test_the_same_index_in_another_order_is_refused_wherever_rows_are_paired(index):
+    y = pd.Series(np.arange(24) * 7 % 24 + 0.5, index)
+    table = y.to_frame("x").sort_values("x")
+    in_order = table["x"]
+    for call in [
+        KNNRegressor().fit,
+        KNNClassifier().fit,
+        KNNRule(max).fit,
+        KNNRegressor().fit(table, in_order).score,
+        KNNClassifier().fit(table, in_order).score,
+        *(
+            partial(rule().loo_curve, values=[1])
+            for rule in (KNNRegressor, NadarayaWatson, KernelRidge)
+        ),
+        compare,
+        lambda X, groups: compare(X, in_order, groups=groups),
+        lambda X, y: compare(X, in_order, held_out=y > 12),
+    ]:
+        with pytest.raises(ValueError, match=r"different orders.*\.loc\[X.index\].*to_numpy"):
+            call(table, y)
+
+
+def test_indexes_that_name_other_rows_are_paired_by_position():
+    series = pd.Series([5.0, 1, 3, 9])
+    today, tomorrow = series.iloc[:-1].to_frame(), series.iloc[1:]
+    assert KNNRegressor(1).fit(today, tomorrow).predict(today).tolist() == [1, 3, 9]
+
+
+def test_narrow_floats_are_read_as_the_decimals_that_they_were():
+    tenths = np.arange(-300, 300) / 10
+    for narrow in (tenths.astype("f4"), tenths.astype("f2"), pd.Series(tenths, dtype="Float32")):
+        assert np.array_equal(as_table(narrow, "X")[:, 0], tenths)
+    exact = np.column_stack(
+        [tenths, tenths.round() + 1e9, (tenths + 12_000).round(1), tenths / 1e8]
+    )
+    mixed = pd.DataFrame(exact).astype({0: "f4", 2: "f4", 3: "f4"})
+    np.testing.assert_allclose(as_table(mixed, "X"), exact, rtol=1e-15)
+
+
+def test_other_narrow_floats_stay_as_they_are():
+    generic, n = np.random.default_rng(0).random((256, 1)), np.arange(256)[:, None]
+    others = np.hstack([generic, n / 256, n + 16_000_001, 0 * n]).astype("f4")
+    assert np.array_equal(as_table(others, "X"), others)
+    assert np.array_equal(as_table(others[:, 1:].reshape(1, -1), "Q"), others[:, 1:].reshape(1, -1))
 
 
 def test_importing_knnlab_loads_only_numpy_and_scipy():

@@ -18,9 +18,24 @@ def test_reference_values(reference):
     assert np.mean((model.loo_predict() - Y) ** 2) == reference("krr_loo_mse")
     assert model.loo_curve(X, Y, [0.1])[0] == reference("krr_loo_mse")
     assert model.weights(X).trace() == reference("krr_degrees_of_freedom")
-    assert KernelRidge(kernel="linear").fit(X, Y).predict([2.2])[0] == reference("krr_linear")
-    points = np.array([[0], [0.4], [0.8]])
-    assert np.linalg.eigvalsh(box(points, points) * 1.0)[0] == reference("box_gram_min_eigenvalue")
+    assert KernelRidge(1, kernel="linear").fit(X, Y).predict([2.2])[0] == reference("krr_linear")
+    with pytest.raises(ValueError, match=f"{reference('box_gram_min_eigenvalue').expected:.4f}"):
+        KernelRidge(10, kernel=box).fit([0, 0.4, 0.8], [1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    "settings, value",
+    [
+        ({"kernel": "gaussian"}, np.exp(-25 / 8)),
+        ({"kernel": "laplace"}, np.exp(-5 / 2)),  # Euclidean: the Manhattan distance is 7
+        ({"kernel": "linear"}, 16 / 4),
+        ({"kernel": "polynomial"}, 125),
+        ({"kernel": "polynomial", "degree": 2}, 25),
+    ],
+)
+def test_kernels_by_hand(settings, value):
+    model = KernelRidge(1, 2, **settings).fit([[1, 2]], [0])
+    assert model.kernel_table([[4, 6]]).item() == pytest.approx(value)
 
 
 @pytest.mark.parametrize(
@@ -47,12 +62,13 @@ def test_a_tiny_lam_interpolates_where_that_is_well_posed():
 @pytest.mark.parametrize(
     "model, X, message",
     [
-        (KernelRidge(10, kernel=box), [0, 0.4, 0.8], "not positive semidefinite.* -0.4142"),
+        (KernelRidge(10, kernel=box), [0, 0.4, 0.8], "not positive semidefinite"),
+        (KernelRidge(degree=1.5), X, "degree"),
         (KernelRidge(kernel="box"), X, "positive semidefinite"),
         (KernelRidge(kernel=lambda A, B: A + 0 * B.T), X, "not symmetric"),
         (KernelRidge(kernel=lambda A, B: (A * B).sum()), X, r"must return \(4, 4\)"),
-        (KernelRidge(kernel="polynomial"), [0, 1e200], "not all finite"),
-        (KernelRidge(kernel="linear"), 1e9 + np.arange(5), "lam = 1 is lost"),
+        (KernelRidge(1, kernel="polynomial"), [0, 1e200], "not all finite"),
+        (KernelRidge(1, kernel="linear"), 1e9 + np.arange(5), "lam = 1 is lost"),
         (KernelRidge(1e-15), [0, 1, 1], "lam = 1e-15 is lost"),
         (KernelRidge(), np.arange(200_000), "320,000 MB|1,280,000 MB"),
         (KernelRidge(bandwidth=-1), X, "bandwidth"),
@@ -62,4 +78,4 @@ def test_refusals_give_the_reason(model, X, message):
     with pytest.raises(ValueError, match=message):
         model.fit(X, X)
     with pytest.raises(ValueError, match=message):
-        model.loo_curve(X, X, [model.lam])
+        model.loo_curve(X, X, [1 if model.lam == "loo" else model.lam])

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 from knnlab import KNNClassifier, KNNRegressor, KNNRule
-from knnlab.estimators.search import NORM_ORDERS
+from knnlab.numerics.search import NORM_ORDERS
 
 
 @st.composite
 def lattice_problems(draw):
     """Small whole coordinates, so that ties and duplicates abound, on either search method."""
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
-    m, d = draw(st.integers(2, 40)), draw(st.sampled_from([1, 2, 3, 12]))
+    m, d = draw(st.integers(2, 40)), draw(st.sampled_from([1, 2, 3, 12, 45]))
     side = draw(st.sampled_from([2, 3, 10]))
     parameters = {
         "k": draw(st.integers(1, m - 1)),
@@ -156,3 +156,26 @@ def test_repeated_queries_get_their_own_answers(rule, constant):
     points = np.column_stack([np.full(260, constant), rng.integers(4, size=(260, 2))])
     model, Q = rule(3).fit(points[:200], rng.integers(3, size=200)), points[200:]
     assert model.predict(Q) == pytest.approx([model.predict([q])[0] for q in Q])
+
+
+@pytest.mark.parametrize("weighting", ["uniform", "distance"])
+@pytest.mark.parametrize("d", [2, 12])
+def test_leave_one_out_among_crowds_of_copies_and_lone_rows(weighting, d):
+    rng = np.random.default_rng(0)
+    X = rng.integers(3, size=(20, d)).repeat([1, 2, 9, 1] * 5, axis=0)
+    y, ks = rng.integers(3, size=len(X)), [1, 2, 8, 9, 20, len(X) - 1]
+    others = [(np.delete(X, i, 0), np.delete(y, i), X[i]) for i in range(len(X))]
+    means, votes = (
+        np.array(
+            [
+                [rule(*rest, k=k, weighting=weighting, metric="euclidean") for rest in others]
+                for k in ks
+            ]
+        )
+        for rule in (lambda X, y, q, **rest: naive_weights(X, q, **rest)[0] @ y, naive_label)
+    )
+    assert KNNRegressor(8, weighting).fit(X, y).loo_predict() == pytest.approx(means[2])
+    assert KNNRegressor(1, weighting).loo_curve(X, y, ks) == pytest.approx(
+        ((means - y) ** 2).mean(1)
+    )
+    assert KNNClassifier(1, weighting).loo_curve(X, y, ks) == pytest.approx((votes != y).mean(1))

@@ -6,6 +6,7 @@ from statistics_checks import assert_at_most, assert_matches
 from knnlab import CentredForest, KNNRegressor, LocalLinear, NadarayaWatson
 from knnlab.theory import linear_model, problems, regression, risk
 from knnlab.theory.simulation import simulate
+from knnlab.theory.trees import leaf_cells
 
 DENSE = (np.arange(200_000) + 0.5) / 200_000
 
@@ -108,7 +109,7 @@ def test_centred_trees_against_their_exact_risk_and_the_forest_is_no_worse(d, de
             *problem.sample(80, rng)
         )
         Q = problem.inputs(40, rng)
-        low, high, _ = forest.nodes_.boxes(np.zeros(d), np.ones(d))
+        low, high, _ = leaf_cells(forest.nodes_, d)
         gaps = forest.tree_predictions(Q) - problem.f(Q)
         return np.mean(gaps**2), np.sum((high - low)[0] ** 2), np.mean(gaps.mean(axis=0) ** 2)
 

@@ -8,15 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators import kd_tree, selection
-from knnlab.estimators.search import NORM_ORDERS, Search
+from knnlab.numerics import kd_tree, selection
+from knnlab.numerics.search import NORM_ORDERS, Search
 
 
-def seats_table(X, Q, k, metric="euclidean", tree=None, exact=True):
-    search, seats = Search(X, metric, tree), np.zeros((len(Q), len(X)))
-    for near in search.around(search.points(Q), k, exact=exact):
-        seats[near.queries[:, None], near.rows] = near.seats(k)
-    return seats
+def search_by(X, metric="euclidean", tree=False, exact=True):
+    """Each row is its own class, so that no copies are grouped."""
+    with patch.object(kd_tree, "pays", lambda X: tree):
+        return Search(X, np.arange(len(X)), metric, exact)
+
+
+def seats_table(X, Q, k, metric, tree, exact=True):
+    search = search_by(X, metric, tree, exact)
+    return search.nearest(Q, k, lambda near: search.by_row(near, near.seats()))
 
 
 @given(st.integers(0, 2**32), st.integers(1, 300), st.integers(1, 40), st.sampled_from([3, 1000]))
@@ -56,18 +60,17 @@ def test_the_scan_orders_rows_that_single_precision_cannot(m, d, step):
     rng = np.random.default_rng(0)
     query, directions, rank = rng.random((1, d)), rng.standard_normal((m, d)), rng.permutation(m)
     radius = (1 + step * rank) / np.linalg.norm(directions, axis=1)
-    search = Search(query + radius[:, None] * directions, "euclidean", tree=False)
-    (near,) = search.around(query, 10, exact=False)
-    assert rank[near.rows[0, :10]].tolist() == list(range(10))
-    assert (np.diff(near.distance[0, :11]) > 0).all()
+    search = search_by(query + radius[:, None] * directions, exact=False)
+    assert search.nearest(query, 10, lambda near: rank[near.y[:, :10]]).tolist() == [[*range(10)]]
+    assert (search.nearest(query, 10, lambda near: np.diff(near.distance[:, :11])) > 0).all()
 
 
 def test_exact_distances_have_double_precision():
     rng = np.random.default_rng(0)
     X, Q = rng.random((5000, 50)), rng.random((1500, 50))
     expected = np.sort(cdist(Q, X))[:, :5]
-    for near in Search(X, "euclidean").around(Q, 5):
-        np.testing.assert_allclose(near.distance[:, :5], expected[near.queries], rtol=1e-13)
+    found = search_by(X).nearest(Q, 5, lambda near: near.distance[:, :5])
+    np.testing.assert_allclose(found, expected, rtol=1e-13)
 
 
 def test_the_tree_is_chosen_for_a_surface_and_not_for_data_that_fill_their_space():
@@ -76,3 +79,12 @@ def test_the_tree_is_chosen_for_a_surface_and_not_for_data_that_fill_their_space
     half_copies = cloud * rng.integers(2, size=(20_000, 1))
     assert kd_tree.pays(surface)
     assert not any(map(kd_tree.pays, [cloud, half_copies, np.vstack([surface, cloud]), 0 * cloud]))
+
+
+@pytest.mark.parametrize("labels", [float, int])
+def test_copies_are_searched_as_one_however_many_there_are(labels):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(2, size=(20_000, 2)) * 1.0, rng.integers(3, size=20_000).astype(labels)
+    listed = []
+    Search(X, y, "euclidean").visit_left_out(60, lambda near: listed.append(near.group.size))
+    assert sum(listed) <= len(X) * 4 * 3

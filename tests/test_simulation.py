@@ -25,14 +25,6 @@ def test_mean_and_standard_error_are_the_textbook_ones_and_follow_the_seed():
     )
 
 
-def test_only_a_long_run_shows_progress(capsys, monkeypatch):
-    simulate(lambda rng: 0, 5)
-    assert capsys.readouterr().out == ""
-    monkeypatch.setattr(simulation, "QUIET_SECONDS", 0)
-    simulate(lambda rng: 0, 5)
-    assert "run 1 of 5" in capsys.readouterr().out
-
-
 @pytest.mark.parametrize("problem", CLASSIFICATION)
 def test_stated_bayes_risk(problem):
     def bayes_error(rng):

@@ -13,9 +13,9 @@ from knnlab import (
     RegressionTree,
     datasets,
 )
-from knnlab.estimators.impurity import IMPURITIES
+from knnlab.estimators.impurities import IMPURITIES
 from knnlab.theory import problems
-from knnlab.theory.simulation import simulate
+from knnlab.theory.simulation import mean_of, simulate
 
 
 def naive_tree(X, y, q, cost, min_leaf, depth):
@@ -121,7 +121,6 @@ def test_out_of_bag_uses_only_trees_that_did_not_see_the_row():
 
 
 def test_features_drawn_once_per_tree_stay_at_their_limit(reference):
-    assert reference("subspace_forest_limit") == 1 / 24
     problem = problems.plane(2, noise=0)
     (X, y), Q = problem.sample(4000, 0), problem.inputs(4000, 1)
     per_split, per_tree = (
@@ -130,7 +129,7 @@ def test_features_drawn_once_per_tree_stay_at_their_limit(reference):
     risks = [np.mean((forest.predict(Q) - problem.f(Q)) ** 2) for forest in (per_split, per_tree)]
     assert risks[0] < 1 / 240
     # Sharing 100 trees between two features, and leaves of 60, each add a few per cent.
-    assert risks[1] == pytest.approx(1 / 24, rel=0.15)
+    assert risks[1] == pytest.approx(reference("subspace_forest_limit").expected, rel=0.15)
 
 
 def test_a_constant_column_does_not_stop_a_tree():
@@ -156,6 +155,54 @@ def test_a_centred_tree_halves_its_box_and_says_0_in_an_empty_leaf():
     assert CentredForest(1, 1).fit([10, 12, 20], [1, 3, 8]).predict([14, 16]).tolist() == [2, 8]
 
 
+def naive_centred_leaf(X, q, nodes, node, low, high, empty):
+    """Which rows share q's leaf. Only the coordinates are read from the tree."""
+    rows = np.ones(len(X), dtype=bool)
+    while node >= 0:
+        j = nodes.feature[node]
+        middle = (low[j] + high[j]) / 2
+        right = q[j] > middle
+        if empty == "neighbour" and not (rows & ((X[:, j] > middle) == right)).any():
+            right = not right
+        rows &= (X[:, j] > middle) == right
+        (low if right else high)[j], node = middle, nodes.children[node, int(right)]
+    return rows
+
+
+@given(st.integers(0, 2**32), st.integers(0, 6), st.sampled_from(["zero", "neighbour"]))
+def test_a_centred_forest_agrees_with_plain_halving(seed, depth, empty):
+    rng = np.random.default_rng(seed)
+    X, y, Q = rng.random((15, 3)) ** 2, rng.random(15), rng.random((6, 3))
+    forest, plain = (CentredForest(3, depth, seed, 9, (0, 1), e).fit(X, y) for e in (empty, "zero"))
+    for root, drawn, said in zip(
+        plain.nodes_.roots, plain.counts_ == 1, forest.tree_predictions(Q)
+    ):
+        assert drawn.sum() == 9
+        leaves = [
+            naive_centred_leaf(X[drawn], q, plain.nodes_, root, [0] * 3, [1] * 3, empty) for q in Q
+        ]
+        assert said == pytest.approx([y[drawn] @ rows / max(1, rows.sum()) for rows in leaves])
+
+
+def test_a_centred_tree_picks_its_coordinates_uniformly():
+    feature = CentredForest(40, 6, seed=0).fit(np.eye(3), [1, 2, 3]).nodes_.feature
+    assert_matches(mean_of(feature[:, None] == np.arange(3)), 1 / 3)
+
+
+def test_impurities_by_hand():
+    p = np.array([[0.5, 1], [0.25, 0], [0.25, 0]])
+    by_hand = {"gini": 0.625, "entropy": 1.5, "misclassification": 0.5}
+    for name, impurity in IMPURITIES.items():
+        assert impurity(p) == pytest.approx([by_hand[name], 0])
+
+
+@pytest.mark.parametrize("per", ["split", "tree"])
+def test_more_trees_leave_the_first_ones_as_they_were(per):
+    X, y = problems.plane(4).sample(200, 0)
+    few, many = (RandomForest(n, 2, 2, seed=1, features_per=per).fit(X, y) for n in (3, 50))
+    assert np.array_equal(few.tree_predictions(X), many.tree_predictions(X)[:3])
+
+
 @pytest.mark.parametrize(
     "model, message",
     [
@@ -163,9 +210,13 @@ def test_a_centred_tree_halves_its_box_and_says_0_in_an_empty_leaf():
         (RegressionTree(min_leaf=0), "min_leaf"),
         (ClassificationTree(impurity="mse"), "impurity"),
         (RandomForest(n_trees=0), "n_trees"),
-        (RandomForest(max_features=2), "max_features is 2, but X has only 1"),
+        (RandomForest(max_features=2), "max_features is 2, but there are only 1"),
         (RandomForest(max_features=0.3), "max_features must be a whole number"),
-        (RandomForest(subsample=4), "subsample is 4, but X has only 3"),
+        (RandomForest(subsample=4), "subsample is 4, but there are only 3"),
+        (RandomForest(features_per="node"), "features_per"),
+        (RandomForest(10**8), "100,000,000 trees would need .* MB.*Lower n_trees"),
+        (CentredForest(empty="mean"), "empty"),
+        (CentredForest(subsample=4), "subsample is 4"),
         (CentredForest(depth=40), "Lower depth"),
         (CentredForest(box=(0, 1)), "from 0 to 2"),
     ],
@@ -183,7 +234,7 @@ def test_a_seed_gives_the_same_forest_however_it_is_batched(monkeypatch, paramet
     X, y = rng.random((1500, 12)).round(2), rng.random(1500)
     predictions = []
     for entries in (2**15, 2**20):
-        monkeypatch.setattr("knnlab.estimators.forests.BATCH_ENTRIES", entries)
+        monkeypatch.setattr("knnlab.numerics.growing.BATCH_ENTRIES", entries)
         predictions.append(
             RandomForest(30, seed=0, **parameters).fit(X, y).tree_predictions(X[:50])
         )
@@ -195,7 +246,7 @@ def test_rounding_in_one_tree_does_not_decide_tied_cuts_in_the_next(monkeypatch)
     X, y = rng.standard_normal((50_000, 3)), rng.integers(3, size=50_000)
     thresholds = []
     for entries in (2**15, 2**20):
-        monkeypatch.setattr("knnlab.estimators.forests.BATCH_ENTRIES", entries)
+        monkeypatch.setattr("knnlab.numerics.growing.BATCH_ENTRIES", entries)
         nodes = RandomForest(4, min_leaf=1, seed=0).fit(X, y).nodes_
-        thresholds.append(np.sort(nodes.threshold[nodes.feature >= 0]))
+        thresholds.append(np.sort(nodes.threshold))
     assert np.array_equal(*thresholds)

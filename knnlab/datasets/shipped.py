@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats, Labels
-from knnlab.estimators.checks import one_of
+from knnlab.arrays import Floats, Labels
+from knnlab.checks import one_of
 
 PENGUINS_CSV = Path(__file__).with_name("penguins.csv")
 PENGUIN_MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")

@@ -1,1 +1,1 @@
-"""The learning rules, on numpy and scipy alone."""
+"""The methods, a file for each. Start with `knn` or `nadaraya_watson`."""

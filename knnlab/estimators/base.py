@@ -1,71 +1,60 @@
-"""What every estimator shares: parameters, fitting, queries, and scikit-learn's protocol."""
+"""What every estimator shares. A regressor need only say how it weights the training rows."""
 
-from functools import cache
-from inspect import signature
+from collections.abc import Callable
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import Floats, Indices, Labels, unit_of
-from knnlab.estimators.checks import (
+from knnlab.arrays import Floats, Indices, Labels
+from knnlab.checks import MOST_MEGABYTES, require_room
+from knnlab.estimators.protocol import Parametrised
+from knnlab.numerics.blocks import by_blocks, times
+from knnlab.numerics.space import Space, unit_of
+from knnlab.tables import (
     as_labels,
+    as_queries,
     as_table,
     as_targets,
     column_names,
     number_classes,
-    one_of,
+    require_same_order,
 )
 
 TIED_VOTE = 1e-9  # class shares this close differ only by rounding
 
 
-@cache
-def _parameters(rule: type) -> tuple[str, ...]:
-    """Reading a signature takes as long as a small fit, so it is read once."""
-    return tuple(signature(rule).parameters)
-
-
-class Estimator:
-    """A rule whose parameters are the arguments of its `__init__`. `fit` checks them."""
+class Estimator(Parametrised):
+    """A rule that keeps its sample. `fit` checks the parameters."""
 
     X_: Floats
-    columns_: list[Any] | None
+    y_: Labels
+    n_features_in_: int
+    _fitted_with: dict[str, Any]
+    _space: Space | None = None  # the rows, for a method that measures distances to them
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        rule: type = type(self)
-        return {name: getattr(self, name) for name in _parameters(rule)}
-
-    def set_params(self, **changes: Any) -> Self:
-        known = self.get_params()
-        vars(self).update({one_of("A parameter", name, known): v for name, v in changes.items()})
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from X, which has a row for each point, and y, which has a value for each row."""
+        fitted = self._holding(X, y)  # a copy, so that a refused fit leaves the last one whole
+        fitted._learn()
+        vars(self).update(vars(fitted))
         return self
 
-    def __sklearn_tags__(self) -> Any:
-        """Only scikit-learn calls this, so it is already loaded."""
-        from sklearn import utils
+    def _holding(self, X: ArrayLike, y: ArrayLike, **changes: Any) -> Self:
+        """A copy that holds this sample, and has not yet learnt from it."""
+        require_same_order(X, y=y)
+        model = copy(self).set_params(**changes)
+        model.X_, model.columns_ = as_table(X, "X"), column_names(X)
+        model.n_features_in_, model._fitted_with = model.X_.shape[1], model.get_params()
+        model._keep_targets(y)
+        return model
 
-        tags = utils.Tags(estimator_type=None, target_tags=utils.TargetTags(required=True))
-        if isinstance(self, Regressor):
-            tags.estimator_type, tags.regressor_tags = "regressor", utils.RegressorTags()
-        elif isinstance(self, Classifier):
-            tags.estimator_type, tags.classifier_tags = "classifier", utils.ClassifierTags()
-        elif hasattr(self, "transform"):
-            tags.target_tags.required, tags.transformer_tags = False, utils.TransformerTags()
-        return tags
+    def _keep_targets(self, y: ArrayLike) -> None:
+        self.y_ = as_labels(y, len(self.X_))
 
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
-        return f"{type(self).__name__}({settings})"
-
-    def _with(self, **changes: Any) -> Self:
-        """An unfitted copy with some parameters changed."""
-        return type(self)(**self.get_params() | changes)
-
-    def _keep_inputs(self, table: Floats, given: ArrayLike) -> None:
-        """Call last in `fit`, so that a refused fit leaves the earlier one whole."""
-        self.X_, self.columns_, self.n_features_in_ = table, column_names(given), table.shape[1]
-        self._fitted_with = self.get_params()
+    def _learn(self) -> None:
+        raise NotImplementedError
 
     def _require_fit(self) -> None:
         if not hasattr(self, "X_"):
@@ -75,85 +64,92 @@ class Estimator:
                 raise ValueError(f"{name} has changed since the fit. Call fit(X, y) again.")
 
     def _queries(self, Q: ArrayLike) -> Floats:
-        """Q as a table whose columns are those of the training inputs."""
         self._require_fit()
-        if hasattr(Q, "to_frame") and self.columns_:  # a Series: one named row, or one named column
-            Q = Q.to_frame().T if set(Q.to_frame().index) == set(self.columns_) else Q.to_frame()
-        table, names, d = as_table(Q, "Q"), column_names(Q), self.X_.shape[1]
-        if names and self.columns_ and names != self.columns_:
-            if set(names) != set(self.columns_) or not len(set(names)) == len(names) == d:
-                raise ValueError(
-                    f"Q has the columns {names}, but the model was fitted on {self.columns_}. "
-                    "Pass the same columns, each under a name of its own."
-                )
-            table = table[:, [names.index(name) for name in self.columns_]]
-        if table.shape[1] != d:
-            raise ValueError(
-                f"Q has {table.shape[1]} column(s), but the model was fitted on {d}. "
-                "Give each query a row; a single query is written [[x1, x2, ...]]."
-            )
-        return table
+        queries = as_queries(Q, self.n_features_in_, self.columns_)
+        if self._space:
+            self._space.require_near(queries)
+        return queries
 
 
-class Regressor(Estimator):
-    """Predicts a number, as a weighted sum of the training targets."""
+class Weighted(Estimator):
+    """A rule that gives each training row a weight in each prediction."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from X, which has a row for each point, and y, which has a value for each row."""
-        table = as_table(X, "X")
-        targets = as_targets(y, len(table))
-        self._learn(table, targets)
-        self.y_ = targets
-        self._keep_inputs(table, X)
-        return self
-
-    def _learn(self, X: Floats, y: Floats) -> None:
-        raise NotImplementedError
-
-    def predict(self, Q: ArrayLike) -> Floats:
-        """A number for each row of Q."""
+    def _weights(self, Q: Floats) -> Floats:
         raise NotImplementedError
 
     def weights(self, Q: ArrayLike) -> Floats:
-        """The (queries, m) array W for which `predict(Q)` is `W @ y`."""
-        raise NotImplementedError
+        """The (queries, m) array W of the rows' weights. A regressor's `predict(Q)` is `W @ y`."""
+        return self._blockwise(self._weights, self._queries_to_weigh(Q), len(self.X_))
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def _blockwise(self, work: Callable[[Floats], Floats], Q: Floats, *width: int) -> Floats:
+        """`work(Q)`, a few queries at a time, so that no table of all the pairs is needed."""
+        return by_blocks(
+            lambda rows: work(Q[rows]), (len(Q), *width), self.X_, self._is_thread_safe()
+        )
+
+    def _is_thread_safe(self) -> bool:
+        return True
+
+    def _queries_to_weigh(
+        self, Q: ArrayLike, spent: int = 0, limit: float = MOST_MEGABYTES
+    ) -> Floats:
+        """The queries, if a table of them against the rows fits beside `spent` other numbers."""
+        queries, m = self._queries(Q), len(self.X_)
+        what = f"A table of {len(queries):,} queries by {m:,} rows"
+        require_room(what, 8 * (len(queries) * m + spent), "Ask for fewer at a time.", limit)
+        return queries
+
+
+class Regressor(Weighted):
+    """Predicts a number, as a weighted sum of the training targets."""
+
+    _role = "regressor"
+
+    def _keep_targets(self, y: ArrayLike) -> None:
+        self.y_ = as_targets(y, len(self.X_))
+
+    def predict(self, Q: ArrayLike) -> Floats:
+        """A number for each row of Q."""
+        return self._blockwise(self._predict, self._queries(Q))
+
+    def _predict(self, Q: Floats) -> Floats:
+        return times(self._weights(Q), self.y_)  # W @ y
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """R²: the share of the variance of y that the predictions explain."""
-        return r_squared(self.predict(X), y)
+        require_same_order(X, y=y, sample_weight=sample_weight)
+        return r_squared(self.predict(X), y, sample_weight)
 
 
 class Classifier(Estimator):
-    """Predicts a label, of any type."""
+    """Predicts a label, of any type. `y_` holds each row's place in `classes_`."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from X, which has a row for each point, and y, which has a value for each row."""
-        table = as_table(X, "X")
-        classes, codes = number_classes(as_labels(y, len(table)))
-        self._learn(table, codes)
-        self.classes_, self._codes = classes, codes
-        self._keep_inputs(table, X)
-        return self
+    _role = "classifier"
+    y_: Indices
 
-    def _learn(self, X: Floats, codes: Indices) -> None:
-        raise NotImplementedError
+    def _keep_targets(self, y: ArrayLike) -> None:
+        self.classes_, self.y_ = number_classes(as_labels(y, len(self.X_)))
 
     def predict(self, Q: ArrayLike) -> Labels:
         """A label for each row of Q."""
         raise NotImplementedError
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of the labels that are predicted rightly."""
-        return accuracy(self.predict(X), y)
+        require_same_order(X, y=y, sample_weight=sample_weight)
+        return accuracy(self.predict(X), y, sample_weight)
 
 
-def r_squared(predicted: Floats, y: ArrayLike) -> float:
+def r_squared(predicted: Floats, y: ArrayLike, weights: Any = None) -> float:
     """1 − (mean squared error)/(variance of y). For a constant y: 1 if exact, and otherwise 0."""
     targets = as_targets(y, len(predicted))
-    unit = unit_of(targets)
-    error, spread = np.mean(((predicted - targets) / unit) ** 2), np.var(targets / unit)
+    guesses = (predicted, np.average(targets, weights=weights))
+    error, spread = (
+        np.average(((guess - targets) / unit_of(targets)) ** 2, weights=weights)
+        for guess in guesses
+    )
     return float(1 - error / spread if np.ptp(targets) else error < 1e-24)
 
 
-def accuracy(predicted: Labels, y: ArrayLike) -> float:
-    return float(np.mean(predicted == as_labels(y, len(predicted))))
+def accuracy(predicted: Labels, y: ArrayLike, weights: Any = None) -> float:
+    return float(np.average(predicted == as_labels(y, len(predicted)), weights=weights))

@@ -1,30 +1,46 @@
 """Kernel ridge regression: solve (G + lam·I)α = y, and predict Σ αᵢ K(xᵢ, x)."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
 
-from knnlab.estimators.arrays import CACHE_ENTRIES, Floats, Result, blocks, decay, in_threads
-from knnlab.estimators.base import Regressor
-from knnlab.estimators.checks import (
-    as_table,
-    as_targets,
+from knnlab.arrays import Floats
+from knnlab.checks import (
+    MOST_MEGABYTES,
     each,
+    kernel_values,
+    number_or_loo,
     one_of,
     positive,
     require_a_row_to_spare,
+    require_room,
+    require_semidefinite,
     whole_number,
 )
-from knnlab.estimators.distances import ALL, NARROW, Distances
+from knnlab.estimators.base import Regressor
+from knnlab.estimators.kernels import RADIAL_MERCER_KERNELS
+from knnlab.numerics.bandwidth import bandwidth_range, best_bandwidths, least
+from knnlab.numerics.blocks import times
+from knnlab.numerics.distances import Distances
+from knnlab.numerics.ridge import RidgeSystem, loo_errors
+from knnlab.numerics.rows import shuffled
 
-KERNELS = ("gaussian", "laplace", "linear", "polynomial")
-WORST_CONDITION = 1e13  # beyond this, rounding reaches the third digit of a solution
+KERNELS = (*RADIAL_MERCER_KERNELS, "linear", "polynomial")
+LAMS = np.geomspace(1e-8, 1e4, 49)  # those tried, in units of the mean of K(xᵢ, xᵢ)
+MOST_ROWS_TO_CHOOSE_ON = 2000
+# A penalty lam expects f to be as large as σ/√lam, and lets it swing that far where there are no
+# rows, which leave-one-out cannot see. So that may be at most this many times the size of y.
+SWING = 2
 
 
 class KernelRidge(Regressor):
-    """Minimise lam·‖θ‖² + Σ(⟨θ, Φ(xᵢ)⟩ + b − yᵢ)², where b = 0 unless `intercept` is set.
+    """Minimise lam·‖θ‖² + Σ(⟨θ, Φ(xᵢ)⟩ + b − yᵢ)², where b = 0 unless there is an `intercept`.
+
+    By default, leave-one-out chooses `lam_` and `bandwidth_`, and there is an intercept. If `lam`
+    is a number, the defaults are the plain formula's: a bandwidth of 1, and no intercept.
 
     With h the bandwidth, `kernel` is "gaussian", exp(−‖x − x′‖²/(2h²)); "laplace",
     exp(−‖x − x′‖/h); "linear", x·x′/h²; "polynomial", (1 + x·x′/h²)^degree; or a function
@@ -32,176 +48,122 @@ class KernelRidge(Regressor):
     Work that needs more than `max_megabytes` of memory is refused.
     """
 
+    _space: Distances
+
     def __init__(
         self,
-        lam: float = 1.0,
-        bandwidth: float = 1.0,
+        lam: float | str = "loo",
+        bandwidth: float | str | None = None,
         kernel: str | Callable[[Floats, Floats], ArrayLike] = "gaussian",
-        intercept: bool = False,
+        intercept: bool | None = None,
         degree: int = 3,
-        max_megabytes: float = 1000,
+        max_megabytes: float = MOST_MEGABYTES,
     ) -> None:
         self.lam, self.bandwidth, self.kernel, self.intercept = lam, bandwidth, kernel, intercept
         self.degree, self.max_megabytes = degree, max_megabytes
 
-    def _learn(self, X: Floats, y: Floats) -> None:
-        lam = positive("lam", self.lam)
-        distances = Distances(X)
-        A = self._gram(X, distances, tables=1)
-        A.flat[:: len(A) + 1] += lam
-        size = float(A.trace())  # at least the largest eigenvalue
-        try:
-            factor = linalg.cholesky(A.T, lower=True, overwrite_a=True, check_finite=False)
-        except linalg.LinAlgError:
-            raise _too_small(lam, size) from None
-        if (
-            size > lam * WORST_CONDITION
-            and linalg.lapack.dpocon(factor, size, "L")[0] < 1 / WORST_CONDITION
-        ):
-            raise _too_small(lam, size)
+    def _learn(self) -> None:
+        self._choose()  # lam_ and bandwidth_, if they were left open
+        system = self._system()  # G + lam·I
+        self.intercept_ = system.intercept(self.y_)
+        self.alpha_ = system.solve(self.y_ - self.intercept_)
 
-        self._factor, self._distances = factor, distances
-        self._ones = self._solve(np.ones(len(X))) if self.intercept else np.zeros(len(X))
-        # The unpenalised intercept is a weighted mean of y, and these are its weights.
-        self._level = self._ones / (self._ones.sum() or 1)
-        origin = y[0] if self.intercept else 0.0
-        self.intercept_ = origin + self._level @ (y - origin)
-        self.alpha_ = self._solve(y - self.intercept_)
+    def _predict(self, Q: Floats) -> Floats:
+        return self.intercept_ + times(self._kernel(Q), self.alpha_)
 
-    def predict(self, Q: ArrayLike) -> Floats:
-        queries = self._queries(Q)
-        kernel = self._kernel(queries, self.X_, self._distances)
-
-        def sum_of_bumps(rows: slice) -> Floats:
-            return np.einsum("qi,i->q", kernel(rows), self.alpha_)
-
-        sums = self._in_blocks(sum_of_bumps, len(queries), self.X_)
-        return self.intercept_ + np.concatenate(sums)
-
-    def weights(self, Q: ArrayLike) -> Floats:
-        W = self._solve(self.kernel_table(Q).T).T
-        return W + np.outer(1 - W.sum(axis=1), self._level)
+    def _kernel(self, Q: Floats) -> Floats:
+        """K(q, xᵢ) for each query and training row."""
+        X, h = self.X_, self.bandwidth_
+        if callable(kernel := self.kernel):
+            return kernel_values(lambda: kernel(Q.copy(), X.copy()), Q, X)
+        if self.kernel in RADIAL_MERCER_KERNELS:
+            return RADIAL_MERCER_KERNELS[self.kernel](self._space.lengths(Q, h))
+        if self.kernel == "polynomial":
+            return kernel_values(lambda: (1 + (Q / h) @ (X / h).T) ** self.degree, Q, X)
+        # With an intercept, a linear fit ignores the origin, so move it to where nothing cancels.
+        origin = X.mean(axis=0) * self._has_intercept
+        return kernel_values(lambda: ((Q - origin) / h) @ ((X - origin) / h).T, Q, X)
 
     def kernel_table(self, Q: ArrayLike) -> Floats:
         """K(q, xᵢ) for each query and training row. At Q = X it is the Gram matrix G."""
-        return self._kernel(self._queries(Q), self.X_, self._distances)(ALL)
+        Q = self._queries_to_weigh(Q, limit=self.max_megabytes)
+        return self._blockwise(self._kernel, Q, len(self.X_))
+
+    def weights(self, Q: ArrayLike) -> Floats:
+        self._require_fit()
+        Q = self._queries_to_weigh(Q, len(self.X_) ** 2, self.max_megabytes)
+        return self._system().weights(self.kernel_table(Q))
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows: yᵢ − αᵢ/[(G + lam·I)⁻¹]ᵢᵢ."""
         self._require_fit()
-        require_a_row_to_spare(self.X_)
-        self._require_room(len(self.X_), tables=2)
-        inverse_factor, _ = linalg.lapack.dtrtri(self._factor, lower=True)
-        diagonal = np.einsum("ji,ji->i", inverse_factor, inverse_factor)
-        return self.y_ - self.alpha_ / (diagonal - self._ones * self._level)
+        require_a_row_to_spare(len(self.X_))
+        return self.y_ - self.alpha_ / self._system().inverse_diagonal()
 
     def loo_curve(self, X: ArrayLike, y: ArrayLike, values: Iterable[float]) -> Floats:
-        """The leave-one-out mean squared error at each lam, from one eigendecomposition."""
-        lams, table = each("lam", values, positive), as_table(X, "X")
-        targets = as_targets(y, len(table))
-        require_a_row_to_spare(table)
-        mu, U = np.linalg.eigh(self._gram(table, Distances(table), tables=4))
-        if mu[-1] > (mu[0] + lams.min()) * WORST_CONDITION:
-            raise _too_small(lams.min(), mu[-1])
+        """The leave-one-out mean squared error that each number in `values` gives as `lam`."""
+        lams, model = each("lam", values, positive), self._holding(X, y, lam=1.0)
+        require_a_row_to_spare(len(model.X_))
+        model._choose(tables=4)
+        return loo_errors(model._gram(), model.y_, lams, model._has_intercept)
 
-        inverses = 1 / (mu + lams[:, None])  # a row of eigenvalues of (G + lam·I)⁻¹ for each lam
-        origin = targets[0] if self.intercept else 0.0
-        alpha, diagonal = (inverses * ((targets - origin) @ U)) @ U.T, inverses @ U.T**2
-        if self.intercept:  # A⁻¹ becomes A⁻¹ − uuᵀ/Σu, where A = G + lam·I and u = A⁻¹·1
-            ones = (inverses * U.sum(axis=0)) @ U.T
-            level = ones / ones.sum(axis=1, keepdims=True)
-            alpha, diagonal = (
-                alpha - level * alpha.sum(axis=1, keepdims=True),
-                diagonal - ones * level,
-            )
-        return np.mean((alpha / diagonal) ** 2, axis=1)
+    def _is_thread_safe(self) -> bool:
+        return not callable(self.kernel)  # nothing is known about a user's function
 
-    def _in_blocks(self, work: Callable[[slice], Result], n: int, X: Floats) -> list[Result]:
-        """Cache-sized blocks in threads, except that a user's kernel is not assumed thread-safe."""
-        if callable(self.kernel) or X.shape[1] > NARROW:
-            return [work(rows) for rows in blocks(n, len(X))]
-        return in_threads(work, blocks(n, len(X), CACHE_ENTRIES))
+    def _gram(self) -> Floats:
+        G = self._blockwise(self._kernel, self.X_, len(self.X_))
+        if callable(self.kernel):
+            require_semidefinite(G)
+        return G
 
-    def _solve(self, right: Floats) -> Floats:
-        return linalg.cho_solve((self._factor, True), right, check_finite=False)
+    def _system(self) -> RidgeSystem:
+        """It is made anew for each use, since keeping it would take m² numbers."""
+        return RidgeSystem(self._gram(), self.lam_, self._has_intercept)
 
-    def _kernel(self, Q: Floats, X: Floats, distances: Distances) -> Callable[[slice], Floats]:
-        """A function that gives the table of K(q, xᵢ) for any range of the queries."""
-        if callable(kernel := self.kernel):
-            return lambda rows: _checked_table(
-                kernel(Q[rows].copy(), X.copy()), (len(Q[rows]), len(X))
-            )
-        h = positive("bandwidth", self.bandwidth)
-        if kernel in ("gaussian", "laplace"):
-            points, h = distances.points(Q), distances.length(h)
-            if kernel == "gaussian":
-                return lambda rows: decay(distances.log_gaussian(points[rows], h)(ALL))
-            return lambda rows: decay(distances.exact(points[rows]) * (-1 / h))
-
-        # With an intercept, a linear fit ignores the origin, so move it to where nothing cancels.
-        origin = X.mean(axis=0) if kernel == "linear" and self.intercept else 0
-        with np.errstate(over="ignore"):
-            left, right = (Q - origin) / h, (X - origin) / h
-
-        def products(rows: slice) -> Floats:
-            with np.errstate(over="ignore", invalid="ignore"):
-                table = left[rows] @ right.T
-                if kernel == "polynomial":
-                    table += 1
-                    table **= whole_number("degree", self.degree)
-            return _checked_table(table, table.shape)
-
-        return products
-
-    def _gram(self, X: Floats, distances: Distances, tables: int) -> Floats:
+    def _choose(self, tables: int = 1) -> None:
+        """Check the parameters and the room for some m by m tables, and fill in the defaults."""
         if not callable(self.kernel):
             name = "kernel, which has to be positive semidefinite (a box or triangle is not),"
             one_of(name, self.kernel, KERNELS)
-        self._require_room(len(X), max(tables, 3) if callable(self.kernel) else tables)
-        G, kernel = np.empty((len(X), len(X))), self._kernel(X, X, distances)
-        self._in_blocks(lambda rows: np.copyto(G[rows], kernel(rows)), len(X), X)
-        if callable(self.kernel):
-            _require_semidefinite(G)
-        return G
+        whole_number("degree", self.degree)
+        self._require_room(max(tables, 3) if callable(self.kernel) else tables)
+        self._space = Distances(self.X_, str(self.kernel))
 
-    def _require_room(self, m: int, tables: int) -> None:
-        budget, needed = positive("max_megabytes", self.max_megabytes), tables * 8 * m**2 / 1e6
-        if needed > budget:
-            most = int(m * (budget / needed) ** 0.5)
-            raise ValueError(
-                f"With {m:,} rows the Gram matrix and its work need {needed:,.0f} MB of memory, "
-                f"and max_megabytes is {budget:g}. Use at most {most:,} rows, "
-                "raise max_megabytes, or use k-NN or a forest."
-            )
+        lam = number_or_loo("lam", self.lam)
+        self._has_intercept = lam is None if self.intercept is None else bool(self.intercept)
+        if self.bandwidth is not None:
+            h = number_or_loo("bandwidth", self.bandwidth)
+        else:  # a linear kernel's bandwidth only rescales lam
+            h = 1.0 if lam or self.kernel == "linear" or callable(self.kernel) else None
+        self.lam_, self.bandwidth_ = (lam, h) if lam and h else self._by_leave_one_out(lam, h)
 
+    def _by_leave_one_out(self, lam: float | None, h: float | None) -> tuple[float, float]:
+        """A try costs m³, so only some rows of a large sample take part."""
+        require_a_row_to_spare(len(self.X_))
+        most = min(MOST_ROWS_TO_CHOOSE_ON, max(2, self._most_rows(tables=4)))
+        rows = shuffled(self.X_, self.y_, np.random.default_rng(0))[:most]
+        X, y = self.X_[rows], self.y_[rows] - self.y_[rows].mean() * self._has_intercept
+        y /= linalg.norm(y) / np.sqrt(len(y)) or 1
+        trial = KernelRidge(1.0, 1.0, self.kernel, self._has_intercept, self.degree)._holding(X, y)
+        trial._choose(tables=4)
 
-def _too_small(lam: float, size: float) -> ValueError:
-    return ValueError(
-        f"lam = {lam:g} is lost in the rounding of a Gram matrix of size {size:.3g}. "
-        f"Raise lam above {2 * size / WORST_CONDITION:.2g}, or standardise X."
-    )
+        @cache
+        def best_at(h: float) -> tuple[float, float]:
+            trial.bandwidth_ = h
+            G = trial._gram()
+            lams = np.array([lam]) if lam else LAMS * (G.diagonal().mean() or 1)
+            errors = loo_errors(G, y, lams, self._has_intercept)
+            if not lam and self.kernel in RADIAL_MERCER_KERNELS:
+                errors[errors > lams * SWING**2] = np.inf
+            return errors.min(), float(least(lams, errors).max())
 
+        h = h or float(best_bandwidths(lambda h: best_at(h)[0], *bandwidth_range(X), 2, 1).max())
+        return best_at(h)[1], h
 
-def _checked_table(values: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    table = np.asarray(values, dtype=float)
-    if table.shape != shape:
-        raise ValueError(
-            f"kernel(A, B) returned shape {table.shape}. It must return {shape}: "
-            "a row for each row of A, and a column for each row of B."
-        )
-    if not np.isfinite(table).all():
-        raise ValueError(
-            "The kernel's values are not all finite. Standardise X, or raise bandwidth."
-        )
-    return table
+    def _most_rows(self, tables: int) -> int:
+        return int(np.sqrt(1e6 * positive("max_megabytes", self.max_megabytes) / (8 * tables)))
 
-
-def _require_semidefinite(G: Floats) -> None:
-    rounding = 1e-10 * np.abs(G).max()
-    if np.abs(G - G.T).max() > rounding:
-        raise ValueError("The kernel is not symmetric, so it is not positive semidefinite.")
-    if (lowest := np.linalg.eigvalsh(G)[0]) < -len(G) * rounding:
-        raise ValueError(
-            f"The kernel is not positive semidefinite: its Gram matrix has the eigenvalue "
-            f"{lowest:.4g}, so it is no inner product of features. Choose another kernel."
-        )
+    def _require_room(self, tables: int) -> None:
+        m, most = len(self.X_), self._most_rows(tables)
+        mend = f"Use at most {most:,} rows, raise max_megabytes, or use k-NN or a forest."
+        require_room(f"The Gram matrix of {m:,} rows", 8 * tables * m**2, mend, self.max_megabytes)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats, Indices
+from knnlab.arrays import Floats, Indices
 from knnlab.estimators.trees import RegressionTree
 from knnlab.exercises.engine import (
     Code,

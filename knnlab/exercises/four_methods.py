@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.checks import as_table
-from knnlab.estimators.smoothers import NadarayaWatson
+from knnlab.arrays import Floats
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
 from knnlab.estimators.trees import RegressionTree
 from knnlab.exercises.engine import Code, Exercise, Predict, Prove, Refute, Verdict, right, wrong
+from knnlab.tables import as_table
 from knnlab.theory.regression import bias_and_variance
 
 

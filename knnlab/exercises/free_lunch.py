@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.exercises.engine import (
     NOT_A_FUNCTION,
     UNATTEMPTED,

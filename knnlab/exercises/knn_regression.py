@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.checks import as_table
+from knnlab.arrays import Floats
 from knnlab.exercises.engine import (
     Code,
     Exercise,
@@ -17,6 +16,7 @@ from knnlab.exercises.engine import (
     right,
     wrong,
 )
+from knnlab.tables import as_table
 from knnlab.theory import linear_model
 
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.checks import as_table
+from knnlab.arrays import Floats
 from knnlab.estimators.kernel_ridge import KernelRidge
 from knnlab.exercises.engine import (
     Code,
@@ -18,6 +17,7 @@ from knnlab.exercises.engine import (
     right,
     wrong,
 )
+from knnlab.tables import as_table
 
 X, Y = np.array([0.0, 1, 3, 7]), np.array([1.0, 2, 6, 10])
 
@@ -44,7 +44,7 @@ def _predict(G: Floats, y: Floats, K_query: Floats, lam: float) -> Floats:
 
 
 def _predict_cases() -> list[tuple[Any, ...]]:
-    table = KernelRidge(bandwidth=2).fit(X, Y).kernel_table
+    table = KernelRidge(1, 2).fit(X, Y).kernel_table
     return [(table(X), Y, table([2.2, 5]), lam) for lam in (0.1, 2.0)]
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.smoothers import NadarayaWatson
+from knnlab.arrays import Floats
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
 from knnlab.exercises.engine import (
     Code,
     Exercise,

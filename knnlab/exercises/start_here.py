@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.exercises.engine import Code, Exercise, Predict
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtrc
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.estimators.scaling import Standardiser
 from knnlab.exercises.engine import (
     Code,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
 from knnlab.explorers.engine.controls import Choice, Slider, counts, log_steps, steps

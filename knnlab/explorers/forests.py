@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.forests import CentredForest, RandomForest
-from knnlab.estimators.impurity import IMPURITIES
+from knnlab.arrays import Floats
+from knnlab.estimators.centred_forest import CentredForest
+from knnlab.estimators.impurities import IMPURITIES
 from knnlab.estimators.knn import KNNRegressor
-from knnlab.estimators.nodes import Nodes
+from knnlab.estimators.random_forest import RandomForest
 from knnlab.estimators.trees import RegressionTree
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
@@ -27,23 +27,24 @@ from knnlab.explorers.engine.style import (
     UNIT_SQUARE,
     readable,
 )
+from knnlab.numerics.nodes import Nodes
 from knnlab.theory import problems, regression
-from knnlab.theory.simulation import Estimate, simulate
+from knnlab.theory.simulation import Estimate, running_means, simulate
+from knnlab.theory.trees import cut_costs, leaf_cells, out_of_bag_errors, side_impurities
 
 SHADES = (-1.5, 1.5)
 
 
 def _partition(ax: Axes, nodes: Nodes, d: int, limits: tuple[float, float]) -> int:
     """Shade the first tree's leaves on the face where all further coordinates are 0."""
-    low, high, leaves = nodes.boxes(np.zeros(d), np.ones(d))
+    low, high, values = leaf_cells(nodes, d)
     shown = (low[:, 2:] == 0).all(axis=1)
     corners = marks.corners(low[shown, :2], high[shown, :2])
-    values = nodes.value[leaves[shown], 0]
     ax.add_collection(
-        PolyCollection(corners, array=values, cmap=HEIGHTS, clim=limits, ec=INK, lw=0.6),
+        PolyCollection(corners, array=values[shown], cmap=HEIGHTS, clim=limits, ec=INK, lw=0.6),
         autolim=False,
     )
-    return len(leaves)
+    return len(values)
 
 
 class ChooseSplit(Explorer):
@@ -84,11 +85,10 @@ class ChooseSplit(Explorer):
         )
 
     def draw(self, threshold: float, impurity: str, unweighted: bool) -> str:
-        m, on_left, ones = len(self.LABELS), np.arange(1, len(self.LABELS)), self.LABELS.cumsum()
-        shares = np.array([ones[:-1] / on_left, (ones[-1] - ones[:-1]) / (m - on_left)])
-        left, right = IMPURITIES[impurity](np.array([shares, 1 - shares]))
-        weight = np.full(m - 1, 0.5) if unweighted else on_left / m
-        cost, i = weight * left + (1 - weight) * right, self.CUTS.index(threshold)
+        m, i = len(self.LABELS), self.CUTS.index(threshold)
+        left, right = side_impurities(self.LABELS, impurity)
+        cost = cut_costs(self.LABELS, impurity, by_size=not unweighted)
+        weight = 0.5 if unweighted else (i + 1) / m
         marks.cursor(self.costs, threshold)
         best = cost.round(12).argmin()
         self.costs.plot(self.CUTS, cost, "o-", color=INK, lw=1.5, ms=4)
@@ -97,7 +97,7 @@ class ChooseSplit(Explorer):
         )
         return (
             f"Left: size {i + 1}, impurity {left[i]:.3f}. Right: size {m - i - 1}, impurity "
-            f"{right[i]:.3f}. Together: {weight[i]:.2f} × {left[i]:.3f} + {1 - weight[i]:.2f} × "
+            f"{right[i]:.3f}. Together: {weight:.2f} × {left[i]:.3f} + {1 - weight:.2f} × "
             f"{right[i]:.3f} = {cost[i]:.3f}."
         )
 
@@ -203,15 +203,9 @@ class Averaging(Explorer):
         """For the first 1, 2, … trees: the map, the test error and the out-of-bag error."""
         (X, y), Q = self.PROBLEM.sample(m, self.rng()), self.PROBLEM.inputs(500, self.rng(1))
         forest = RandomForest(len(self.TREES), min_leaf, features, self.rng(2)).fit(X, y)
-        maps, fits = (
-            forest.tree_predictions(at).cumsum(axis=0) / self.TREES[:, None]
-            for at in (self.slice, Q)
-        )
-        unseen = forest.counts_ == 0
-        votes = unseen.cumsum(axis=0)
-        gaps = (unseen * (forest.tree_predictions(X) - y)).cumsum(axis=0) / np.maximum(votes, 1)
+        maps, fits = (running_means(forest.tree_predictions(at).T).T for at in (self.slice, Q))
         test = self.PROBLEM.noise**2 + self.PROBLEM.squared_error(fits, Q)
-        return maps, test, (gaps**2).sum(axis=1) / (votes > 0).sum(axis=1)
+        return maps, test, out_of_bag_errors(forest.tree_predictions(X), forest.counts_, y)
 
     def draw(self, trees: int, min_leaf: int, features: int, m: int) -> str:
         maps, test, out_of_bag = self.forests(min_leaf, features, m)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.estimators.base import Regressor
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered

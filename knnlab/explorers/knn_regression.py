@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.estimators.knn import KNNRegressor
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
@@ -20,7 +20,9 @@ from knnlab.explorers.engine.style import (
     readable,
 )
 from knnlab.theory import hypercube, linear_model, problems, risk
-from knnlab.theory.simulation import Estimate, mean_of
+from knnlab.theory.bias_variance import at_best_k, knn_fits, squared_bias_and_variance
+from knnlab.theory.regression import knn_rate
+from knnlab.theory.simulation import Estimate, mean_of, running_means
 
 WAVE = problems.wave()
 NOISE = Slider("noise", steps(0, 0.6, 0.05), 0.4, "noise σ")
@@ -59,31 +61,25 @@ class BiasVariance(Explorer):
         self.errors.set(yticks=ticks, yticklabels=map(readable, ticks), ylim=(0, 1))
 
     @remembered
-    def running_means(self, m: int) -> tuple[Floats, Floats, Floats, Floats]:
-        """For every k: the parts of some fits that come from f and from unit noise, and the
-        mean and variance over all runs of the first part."""
-        x, noise = (
-            self.rng().random((m, self.RUNS)).T,
-            self.rng(1).standard_normal((m, self.RUNS)).T,
-        )
-        order = np.abs(x[:, None] - self.grid[:, None]).argsort(axis=2)[..., :100]
-        order += m * np.arange(self.RUNS)[:, None, None]
-        ks = np.arange(1, order.shape[2] + 1)
-        signal = WAVE.f(x[..., None]).take(order).cumsum(axis=2) / ks
-        static = noise.take(order[: self.SHOWN]).cumsum(axis=2) / ks
-        return signal[: self.SHOWN].copy(), static, signal.mean(axis=0), signal.var(axis=0, ddof=1)
+    def simulated(self, m: int) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        """For every k: some fits to f and to unit noise, and f's mean fit, bias² and variance."""
+        x = self.rng().random((m, self.RUNS)).T[:, None]
+        noise = self.rng(1).standard_normal((m, self.RUNS)).T[: self.SHOWN, None]
+        distances = np.abs(x - self.grid[:, None])
+        signal = knn_fits(distances, WAVE.f(x[..., None]), 100)
+        static = knn_fits(distances[: self.SHOWN], noise, 100)
+        bias2, spread = np.mean(squared_bias_and_variance(signal, self.truth[:, None]), axis=1)
+        return signal[: self.SHOWN].copy(), static, signal.mean(axis=0), bias2.clip(0), spread
 
     def draw(self, k: int, m: int, noise: float) -> str:
-        signal, static, mean, spread = self.running_means(m)
+        signal, static, mean, bias2, spread = self.simulated(m)
         fits = signal[..., k - 1] + noise * static[..., k - 1]
         marks.curves(self.fits, self.grid, fits, color=SKY, lw=0.7, label="one fit")
         self.fits.plot(self.grid, mean[:, k - 1], color=ORANGE, lw=2.5, label="mean fit")
         self.fits.plot(self.grid, self.truth, "--", color=INK, lw=1.5, label="truth f")
 
         ks = np.arange(1, mean.shape[1] + 1)
-        variance = noise**2 / ks + spread.mean(axis=0)
-        # A mean of finitely many runs has a variance of its own, which is not bias.
-        bias2 = np.maximum(0, ((mean - self.truth[:, None]) ** 2 - spread / self.RUNS).mean(axis=0))
+        variance = noise**2 / ks + spread
         total = noise**2 + variance + bias2
         marks.cursor(self.errors, k)
         self.errors.axhline(noise**2, color=GREY, ls=":", label="noise")
@@ -124,15 +120,13 @@ class FixedOrRandom(Explorer):
         )
 
     @remembered
-    def running_means(self, m: int) -> tuple[Floats, Floats]:
+    def simulated(self, m: int) -> tuple[Floats, Floats]:
+        """For every k: the fits at 0 to f(x) = x, and to unit noise."""
         nearest = np.sort(self.rng().random((2000, m)), axis=1)[:, :30]
-        ks = np.arange(1, nearest.shape[1] + 1)
-        return nearest.cumsum(axis=1) / ks, self.rng(1).standard_normal(nearest.shape).cumsum(
-            axis=1
-        ) / ks
+        return running_means(nearest), running_means(self.rng(1).standard_normal(nearest.shape))
 
     def draw(self, k: int, m: int, noise: float) -> str:
-        signal, static = self.running_means(m)
+        signal, static = self.simulated(m)
         ks, edges = np.arange(1, signal.shape[1] + 1), np.linspace(-0.4, 0.8, 81)
         bias, variance = linear_model.knn_at_edge(m, ks, noise)
         designs = [
@@ -224,8 +218,8 @@ class Rates(Explorer):
             "d", title="Its slope", xlabel="dimension d", xlim=(0.6, 8.4), ylim=(-2.15, 0)
         )
         d = np.linspace(1, 8, 60)
-        self.slopes.plot(d, -2 / (2 + d), color=INK, label="slope −2/(2 + d)")
-        self.slopes.plot(d, -2 / d, "--", color=PINK, label="slope −2/d")
+        self.slopes.plot(d, knn_rate(d, noise=1), color=INK, label="slope −2/(2 + d)")
+        self.slopes.plot(d, knn_rate(d, noise=0), "--", color=PINK, label="slope −2/d")
 
     @remembered
     def squared_biases(self) -> list[list[Estimate]]:
@@ -234,25 +228,17 @@ class Rates(Explorer):
         for _ in range(8):
             squares += (rng.random(squares.shape, dtype=np.float32) - 0.5) ** 2
             nearest = (np.sqrt(np.sort(squares[:, :m], axis=1)[:, :600]) for m in self.SIZES)
-            table.append(
-                [mean_of((f.cumsum(axis=1) / np.arange(1, f.shape[1] + 1)) ** 2) for f in nearest]
-            )
+            table.append([mean_of(running_means(f) ** 2) for f in nearest])
         return table
 
     def best_errors(self, d: int, noise: float) -> tuple[Estimate, int]:
-        best = []
-        for bias2 in self.squared_biases()[d - 1]:
-            errors = bias2.mean + noise**2 / np.arange(1, len(bias2.mean) + 1)
-            best.append((errors.min(), bias2.se[errors.argmin()]))
-        return Estimate(*np.transpose(best)), int(errors.argmin()) + 1
+        errors, ks = zip(*(at_best_k(bias2, noise) for bias2 in self.squared_biases()[d - 1]))
+        return Estimate(*np.transpose([(error.mean, error.se) for error in errors])), ks[-1]
 
     def draw(self, d: int, noise: float) -> str:
         errors, k = self.best_errors(d, noise)
         log_errors = np.log([self.best_errors(j, noise)[0].mean for j in range(1, 9)])
-        slopes, rate = (
-            np.polyfit(np.log(self.SIZES), log_errors.T, 1)[0],
-            -2 / (d + 2 * (noise > 0)),
-        )
+        slopes, rate = np.polyfit(np.log(self.SIZES), log_errors.T, 1)[0], knn_rate(d, noise)
         guide = errors.mean[-1] * (self.SIZES / self.SIZES[-1]) ** rate
         self.errors.plot(self.SIZES, guide, "-" if noise else "--", color=INK if noise else PINK)
         marks.error_bars(self.errors, self.SIZES, errors, BLUE, 8)

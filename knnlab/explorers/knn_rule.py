@@ -3,12 +3,10 @@
 import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Circle
-from numpy.typing import NDArray
 
+from knnlab.arrays import Floats, Indices
 from knnlab.datasets import load_penguins
-from knnlab.estimators.arrays import CACHE_ENTRIES, Floats, Indices, blocks
 from knnlab.estimators.knn import WEIGHTINGS, KNNClassifier
-from knnlab.estimators.search import NORM_ORDERS
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
 from knnlab.explorers.engine.controls import Choice, Slider, Switch, steps
@@ -25,6 +23,7 @@ from knnlab.explorers.engine.style import (
     UNIT_SQUARE,
     readable,
 )
+from knnlab.numerics.search import NORM_ORDERS
 from knnlab.theory.problems import mean_error, shore, shoreline
 from knnlab.theory.search_cost import MedianTree
 from knnlab.theory.simulation import NeighbourOrder
@@ -119,16 +118,11 @@ class DecisionRegions(Explorer):
         return X, y, NeighbourOrder(X, np.vstack([self.grid, X]))
 
     @remembered
-    def elections(self, m: int) -> tuple[Indices, NDArray[np.int8], Floats, Floats]:
+    def elections(self, m: int) -> tuple[Indices, Floats, Floats, Floats]:
         """For every k up to m: label 1's lead over the grid, and the two error rates."""
         _, y, neighbours = self.sample()
         ks, n = self.KS[m >= self.KS], len(self.grid)
-        lead = np.empty((n + len(y), len(ks)), dtype=np.int8)
-        for block in blocks(len(lead), m, CACHE_ENTRIES):
-            ballots = (2 * y - 1).astype(np.int8).take(neighbours.among_first(m, block))
-            sums = ballots.cumsum(axis=1, dtype=np.int16)[:, ks - 1]
-            # The nearest neighbour settles a tie. The size of a landslide does not matter.
-            lead[block] = np.where(sums, sums.clip(-100, 100), ballots[:, :1])
+        lead = neighbours.leads(y[:m], ks)
         says_one = lead > 0
         training = (says_one[n : n + m] != y[:m, None]).mean(axis=0)
         test = mean_error(SHORE.eta(self.grid), says_one[:n])
@@ -139,7 +133,7 @@ class DecisionRegions(Explorer):
         ks, lead, training, test = self.elections(m)
         i, x = ks.tolist().index(k), np.linspace(0, 1, 100)
 
-        marks.decision_regions(self.plane, (1 + lead[:, i] / k) / 2)
+        marks.decision_regions(self.plane, (1 + lead[:, i].astype(float)) / 2)
         marks.labelled_points(self.plane, X[:m], y[:m], size=6 if m < 300 else 5)
         self.plane.plot(x, shoreline(x), color=INK, ls="--", lw=1.5, label="best boundary")
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import Floats, Labels
+from knnlab.arrays import Floats, Labels
 from knnlab.explorers.engine.style import (
     BLUE,
     CLASS_COLOURS,

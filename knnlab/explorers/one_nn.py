@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.colors import to_rgb
 
-from knnlab.estimators.arrays import Floats, Mask
+from knnlab.arrays import Floats, Mask
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
 from knnlab.explorers.engine.controls import Slider, Switch, counts, steps
@@ -64,18 +64,16 @@ class TwoCoins(Explorer):
                     self.square.text(*middle, f"Y={y}\nY′={y_near}", ha="center", va="center")
 
         x = np.linspace(0, 1, 101)
-        chance, gap = bounds.disagreement(eta, other), abs(eta - other)
-        same_coin, twice_bayes = 2 * eta * (1 - eta), 2 * min(eta, 1 - eta)
+        chance, (tight, loose) = bounds.disagreement(eta, other), bounds.disagreement_bounds(eta, x)
         marks.cursor(self.lines, other)
         self.lines.plot(x, bounds.disagreement(eta, x), color=ORANGE, lw=3, label="P(Y ≠ Y′)")
-        self.lines.plot(x, same_coin + abs(eta - x), "--", color=BLUE, label="2η(1 − η) + |η − η′|")
-        self.lines.plot(
-            x, twice_bayes + abs(eta - x), ":", color=INK, label="2 min(η, 1 − η) + |η − η′|"
-        )
+        self.lines.plot(x, tight, "--", color=BLUE, label="2η(1 − η) + |η − η′|")
+        self.lines.plot(x, loose, ":", color=INK, label="2 min(η, 1 − η) + |η − η′|")
         marks.dots(self.lines, [other], [chance], ORANGE, 10)
+        first, second = bounds.disagreement_bounds(eta, other)
         return (
             f"The coins disagree with probability {chance:.3f}. The two bounds are "
-            f"{same_coin + gap:.3f} and {twice_bayes + gap:.3f}."
+            f"{first:.3f} and {second:.3f}."
         )
 
 
@@ -250,18 +248,8 @@ class Ladder(Explorer):
 
     @remembered
     def rungs(self, d: int, c: float, broken: bool) -> Estimate:
-        problem, m = problems.ramp(d, c), np.array(SIMULATED_SIZES)
-        lower = risk.first_rungs(
-            problems.striped(problem) if broken else problem, c, m, 16, self.rng(d)
-        )
-        T = bounds.proof_T(m, d)
-        distances = [
-            np.sqrt(d) * (bounds.empty_box_chance(T, m, d) + 1 / T),
-            bounds.box_bound(T, m, d),
-            bounds.distance_bound(m, d),
-        ]
-        upper = 2 * problem.bayes_risk + c * np.array(distances)
-        return Estimate(np.vstack([lower.mean, upper]), np.vstack([lower.se, 0 * upper]))
+        problem = problems.striped(problems.ramp(d, c)) if broken else problems.ramp(d, c)
+        return risk.ladder(problem, c, SIMULATED_SIZES, 16, self.rng(d))
 
     def draw(self, d: int, c: float, m: int, broken: bool) -> str:
         rungs, bayes = self.rungs(d, c, broken), problems.ramp(d, c).bayes_risk

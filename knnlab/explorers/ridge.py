@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.estimators.kernel_ridge import KernelRidge
-from knnlab.estimators.smoothers import NadarayaWatson
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
 from knnlab.explorers.engine.controls import Slider, counts, log_steps, steps
@@ -108,7 +108,7 @@ class Shrinkage(_OnTheWave):
     @remembered
     def spectrum(self, h: float, m: int) -> tuple[Floats, Floats, Floats]:
         x, y = self.sample(m)
-        model = KernelRidge(bandwidth=h).fit(x, y)
+        model = KernelRidge(1, h).fit(x, y)
         mu, U = np.linalg.eigh(model.kernel_table(x))
         kept = regression.shrinkage(mu, LAMS)
         return (

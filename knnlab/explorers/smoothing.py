@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
+from knnlab.arrays import Floats
 from knnlab.datasets import load_engel, load_nile
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.smoothers import LocalLinear, NadarayaWatson
-from knnlab.estimators.windows import KERNELS
+from knnlab.estimators.kernels import SMOOTHING_KERNELS
+from knnlab.estimators.local_linear import LocalLinear
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
 from knnlab.explorers.engine.controls import Choice, Slider, counts, log_steps, steps
@@ -26,6 +27,7 @@ from knnlab.explorers.engine.style import (
     WAVE_AXES,
     readable,
 )
+from knnlab.notices import EmptyWindowWarning
 from knnlab.theory import problems, regression
 from knnlab.theory.simulation import mean_of
 
@@ -44,7 +46,7 @@ class KernelWeights(Explorer):
     controls = (
         Slider("h", log_steps(0.003, 1), 0.05, "bandwidth h"),
         Slider("x", steps(0, 1, 0.01), 0.4, "query x"),
-        Choice("kernel", KERNELS),
+        Choice("kernel", SMOOTHING_KERNELS),
     )
     presets = {"h = 0.003": {"h": 0.003}, "h = 0.05": {"h": 0.05}, "h = 1": {"h": 1}}
     still = "h = 0.05"
@@ -59,8 +61,7 @@ class KernelWeights(Explorer):
         wave, grid = problems.wave(), np.linspace(0, 1, 600)
         X, y = wave.sample(40, self.rng())
         model = NadarayaWatson(h, kernel).fit(X, y)
-        with warnings.catch_warnings():  # the picture shows the empty windows
-            warnings.filterwarnings("ignore", "With bandwidth")
+        with warnings.catch_warnings(action="ignore", category=EmptyWindowWarning):  # it is drawn
             curve, w = model.predict(grid), model.weights([x])[0]
         marks.sample_and_truth(self.fit, X[:, 0], y, grid, wave.f(grid[:, None]))
         self.fit.plot(grid, curve, color=BLUE, label="Nadaraya-Watson")

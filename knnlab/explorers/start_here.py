@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.estimators.knn import KNNRegressor
 from knnlab.explorers.engine import Explorer
 from knnlab.explorers.engine.controls import Slider, counts

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from knnlab.estimators.arrays import Floats, Indices, Mask
+from knnlab.arrays import Floats, Indices, Mask
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer, remembered
 from knnlab.explorers.engine.controls import Slider, counts, steps

@@ -9,9 +9,8 @@ import numpy as np
 from matplotlib import colormaps
 from scipy.spatial.distance import cdist
 
+from knnlab.arrays import Floats, Indices
 from knnlab.datasets import PENGUINS_CSV, load_csv
-from knnlab.estimators.arrays import Floats, Indices
-from knnlab.estimators.checks import number_classes
 from knnlab.estimators.knn import KNNClassifier
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer
@@ -19,8 +18,9 @@ from knnlab.explorers.engine.controls import Choice, Slider, counts, steps
 from knnlab.explorers.engine.style import BLUE, GREEN, HEIGHTS, INK, MIST, PINK
 from knnlab.practice.comparison import compare
 from knnlab.practice.report import Comparison
+from knnlab.tables import number_classes
 from knnlab.theory import problems
-from knnlab.theory.simulation import NeighbourOrder, simulate
+from knnlab.theory.simulation import NeighbourOrder, running_means, simulate
 
 
 @cache
@@ -228,7 +228,7 @@ class Duplicates(Explorer):
             test, train = rows[: len(rows) // 4][:60], rows[len(rows) // 4 :]
             # Copies tie, but they share a label, so their order does not matter.
             order = NeighbourOrder(X[train], np.vstack([X[test], Q])).order[:, : self.KS[-1]]
-            says_one = y[train][order].cumsum(axis=1)[:, self.KS - 1] > self.KS / 2
+            says_one = running_means(y[train][order], self.KS) > 0.5
             reported = (says_one[: len(test)] != y[test, None]).mean(axis=0)
             return [reported, problems.mean_error(self.PROBLEM.eta(Q), says_one[len(test) :])]
 

@@ -3,19 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import Indices, Labels, Mask
-from knnlab.estimators.checks import (
-    as_labels,
-    as_rng,
-    as_table,
-    as_targets,
-    number_classes,
-    one_of,
-    whole_number,
-)
+from knnlab.arrays import Indices, Labels, Mask
+from knnlab.checks import as_rng, one_of, whole_number
 from knnlab.estimators.scaling import Standardiser
+from knnlab.numerics.rows import shuffled
 from knnlab.practice.report import Comparison
 from knnlab.practice.tuning import CLASSIFIERS, REGRESSORS
+from knnlab.progress import progress
+from knnlab.tables import as_labels, as_table, as_targets, number_classes, require_same_order
 
 ONE_IN = 4  # the share of rows held out
 FEWEST_ROWS, MOST_CLASSES, MOST_CODED_CLASSES = 20, 50, 12
@@ -46,14 +41,14 @@ def compare(
     classes. `max_rows` takes a random sample of a large table first. Rows with the same value in
     `groups` stay on one side of the split. Or `held_out`, True or False for each row, sets it.
     """
+    require_same_order(X, y=y, groups=groups, held_out=held_out)
     table = as_table(X, "X")
     labels = as_labels(y, len(table))
     classes, codes = number_classes(labels)
     is_classification, notes = _decide_task(task, classes, len(table))
     targets = labels if is_classification else as_targets(y, len(table))
 
-    # Sorting before the shuffle makes the split independent of the order of the rows.
-    rows = as_rng(seed).permutation(np.lexsort([codes, *table.T]))
+    rows = shuffled(table, codes, as_rng(seed))
     rows = rows if max_rows is None else rows[: whole_number("max_rows", max_rows, FEWEST_ROWS)]
     if len(rows) < FEWEST_ROWS:
         raise ValueError(f"X has {len(rows)} rows. A comparison needs at least {FEWEST_ROWS}.")
@@ -71,7 +66,8 @@ def compare(
             "to compare the methods on a random sample."
         )
 
-    scaler = Standardiser().fit(X.iloc[train] if hasattr(X, "iloc") else table[train])
+    scaler = Standardiser().set_output(transform="default")
+    scaler.fit(X.iloc[train] if hasattr(X, "iloc") else table[train])
     seen, unseen = scaler.transform(table[train]), scaler.transform(table[test])
     usual = (
         classes[[np.bincount(codes[train]).argmax()]]
@@ -84,14 +80,16 @@ def compare(
     result = Comparison(
         is_classification, scaler, test, targets[test], is_new, baseline, notes=notes
     )
-    for method, tune in tuners.items():
-        if len(rows) > limits[method]:
-            notes.append(
-                f"Too many rows for {method}. To include it, pass max_rows={limits[method]}."
-            )
-        else:
-            result.models[method] = tune(seen, targets[train], seed)
-            result.predictions[method] = result.models[method].predict(unseen)
+    with progress("comparing", len(tuners)) as reached:
+        for done, (method, tune) in enumerate(tuners.items()):
+            reached(done)
+            if len(rows) > limits[method]:
+                notes.append(
+                    f"Too many rows for {method}. To include it, pass max_rows={limits[method]}."
+                )
+            else:
+                result.models[method] = tune(seen, targets[train], seed)
+                result.predictions[method] = result.models[method].predict(unseen)
     if not is_new.all():
         notes.append(
             f"{(~is_new).sum():,} held-out rows have the same inputs as a training row. "

@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 from scipy.optimize import brentq
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.estimators.base import Regressor
-from knnlab.estimators.forests import RandomForest
 from knnlab.estimators.kernel_ridge import KernelRidge
 from knnlab.estimators.knn import KNNRegressor
-from knnlab.estimators.smoothers import NadarayaWatson
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
+from knnlab.estimators.random_forest import RandomForest
 from knnlab.theory.hypotheses import require
 
 

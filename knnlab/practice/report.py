@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from knnlab.arrays import Floats, Indices, Labels, Mask
+from knnlab.checks import one_of
 from knnlab.datasets.csv_file import like_loaded
-from knnlab.estimators.arrays import Floats, Indices, Labels, Mask
-from knnlab.estimators.checks import one_of
 from knnlab.estimators.scaling import Standardiser
 from knnlab.theory.simulation import Estimate, mean_of
 

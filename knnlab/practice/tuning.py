@@ -6,17 +6,15 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
-from knnlab.estimators.arrays import Floats, Labels, Seed
-from knnlab.estimators.forests import ClassificationForest, RandomForest
+from knnlab.arrays import Floats, Labels, Seed
 from knnlab.estimators.kernel_ridge import KernelRidge
 from knnlab.estimators.knn import KNNClassifier, KNNRegressor
-from knnlab.estimators.smoothers import NadarayaWatson
+from knnlab.estimators.nadaraya_watson import NadarayaWatson
+from knnlab.estimators.random_forest import ClassificationForest, RandomForest
+from knnlab.notices import EdgeWarning
 
 MOST_NEIGHBOURS = 60
-LAMS = np.geomspace(1e-5, 100, 22)
-BANDWIDTH_FACTORS = 2.0 ** np.arange(-4, 3)  # times the typical distance between two rows
 LEAF_SIZES = (1, 5, 15)
 
 Tuner = Callable[[Floats, Labels, Seed], Any]
@@ -31,18 +29,15 @@ def _neighbours(rule: type[KNNRegressor | KNNClassifier]) -> Tuner:
 
 
 def _smoother(X: Floats, y: Floats, seed: Seed = None) -> NadarayaWatson:
-    with warnings.catch_warnings():  # an extreme bandwidth is still the best on offer
-        warnings.filterwarnings("ignore", "The best bandwidth")
+    # An extreme bandwidth is still the best on offer.
+    with warnings.catch_warnings(action="ignore", category=EdgeWarning):
         bandwidth = NadarayaWatson().fit(X, y).bandwidth_
     return NadarayaWatson(float(f"{bandwidth:.3g}")).fit(X, y)
 
 
 def _ridge(X: Floats, y: Floats, seed: Seed = None) -> KernelRidge:
-    distinct = np.unique(X, axis=0)
-    bandwidths = BANDWIDTH_FACTORS * np.median(pdist(distinct[:: len(distinct) // 500 + 1]))
-    errors = [KernelRidge(bandwidth=h, intercept=True).loo_curve(X, y, LAMS) for h in bandwidths]
-    row, column = np.unravel_index(np.argmin(errors), np.shape(errors))
-    lam, bandwidth = (float(f"{value:.3g}") for value in (LAMS[column], bandwidths[row]))
+    chosen = KernelRidge().fit(X, y)
+    lam, bandwidth = (float(f"{value:.3g}") for value in (chosen.lam_, chosen.bandwidth_))
     return KernelRidge(lam, bandwidth, intercept=True).fit(X, y)
 
 

@@ -1,6 +1,7 @@
 """The course's mathematics: problems with known truth, formulas, bounds and simulation."""
 
 from knnlab.theory import (
+    bias_variance,
     bounds,
     hypercube,
     linear_model,
@@ -10,9 +11,11 @@ from knnlab.theory import (
     risk,
     search_cost,
     simulation,
+    trees,
 )
 
 __all__ = [
+    "bias_variance",
     "bounds",
     "hypercube",
     "linear_model",
@@ -22,4 +25,5 @@ __all__ = [
     "risk",
     "search_cost",
     "simulation",
+    "trees",
 ]

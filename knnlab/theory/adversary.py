@@ -8,8 +8,8 @@ from timeit import repeat
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import Floats, Indices, Seed
-from knnlab.estimators.checks import as_rng, positive, whole_number
+from knnlab.arrays import Floats, Indices, Seed
+from knnlab.checks import as_rng, positive, whole_number
 from knnlab.theory.hypotheses import count, require
 from knnlab.theory.simulation import simulate
 

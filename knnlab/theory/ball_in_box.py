@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.special import erf
 
-from knnlab.estimators.arrays import BLOCK_ENTRIES, Floats
+from knnlab.arrays import Floats
+from knnlab.numerics.blocks import BLOCK_ENTRIES
 
 LOG_ALIASING = 40  # the trapezoid rule's own error is at most exp(−40), relatively
 

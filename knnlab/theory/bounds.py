@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, xlog1py
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.theory.hypotheses import count, probability, require
 from knnlab.theory.problems import error_probability
 
@@ -16,6 +16,13 @@ def _bayes(bayes_risk: ArrayLike) -> Floats:
 def disagreement(eta: ArrayLike, other: ArrayLike) -> Floats:
     """The chance that two independent coins differ: η + η′ − 2ηη′."""
     return error_probability(probability("eta", eta), probability("other", other))
+
+
+def disagreement_bounds(eta: ArrayLike, other: ArrayLike) -> tuple[Floats, Floats]:
+    """2η(1 − η) + |η − η′|, and the looser 2·min(η, 1 − η) + |η − η′|."""
+    eta = probability("eta", eta)
+    gap = abs(eta - probability("other", other))
+    return 2 * eta * (1 - eta) + gap, 2 * np.minimum(eta, 1 - eta) + gap
 
 
 def missing_mass(masses: ArrayLike, m: ArrayLike) -> Floats:
@@ -59,6 +66,17 @@ def distance_bound(m: ArrayLike, d: ArrayLike) -> Floats:
     """4√d·m^(−1/(d+1)), a bound on E‖X − X′‖ for any distribution on the cube."""
     m, d = count("m", m), count("d", d)
     return 4 * np.sqrt(d) * m ** (-1 / (d + 1))
+
+
+def last_rungs(m: ArrayLike, d: ArrayLike, c: ArrayLike, bayes_risk: ArrayLike) -> Floats:
+    """2L* + c times three ever looser bounds on E‖X − X′‖, along the first axis.
+
+    They come from the proof's boxes under uniform inputs, the missing mass, and the theorem.
+    """
+    T = proof_T(m, d)
+    boxes = np.sqrt(count("d", d)) * (empty_box_chance(T, m, d) + 1 / T)
+    distances = np.array([boxes, box_bound(T, m, d), distance_bound(m, d)])
+    return 2 * _bayes(bayes_risk) + require("c", c, at_least=0) * distances
 
 
 def one_nn_bound(m: ArrayLike, d: ArrayLike, c: ArrayLike, bayes_risk: ArrayLike) -> Floats:

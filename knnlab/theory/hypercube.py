@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import betainc, erf, gammainc, gammaln, poch, roots_legendre, xlog1py
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.theory import ball_in_box
 from knnlab.theory.hypotheses import count, probability, require
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import Floats
+from knnlab.arrays import Floats
 from knnlab.theory.hypotheses import count, require
 
 

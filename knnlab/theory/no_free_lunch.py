@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators.arrays import Floats, Seed
-from knnlab.estimators.checks import as_table, whole_number
+from knnlab.arrays import Floats, Seed
+from knnlab.checks import whole_number
+from knnlab.tables import as_table
 from knnlab.theory.adversary import Attack, attack, exact_risks, hoeffding_margin
 from knnlab.theory.hypotheses import count, require
 from knnlab.theory.simulation import Estimate, nested_neighbours, simulate

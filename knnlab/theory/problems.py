@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats, Indices, Mask, Seed
-from knnlab.estimators.checks import as_rng, whole_number
+from knnlab.arrays import Floats, Indices, Mask, Seed
+from knnlab.checks import as_rng, whole_number
 from knnlab.theory.hypotheses import require
 
 

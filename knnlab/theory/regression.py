@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import roots_legendre, xlog1py
 
-from knnlab.estimators.arrays import Floats
-from knnlab.estimators.checks import one_of
+from knnlab.arrays import Floats
+from knnlab.checks import one_of
+from knnlab.estimators.kernels import SMOOTHING_KERNELS
 from knnlab.theory.hypercube import LOG_NEGLIGIBLE, log_ball_volume
 from knnlab.theory.hypotheses import count, probability, require
 
@@ -39,16 +40,14 @@ def knn_risk_bound(
     return _variance(noise) / k + C * require("c", c, at_least=0) ** 2 * (k / m) ** (2 / d)
 
 
+def knn_rate(d: ArrayLike, noise: ArrayLike) -> Floats:
+    """The power of m in k-NN's risk at the best k: −2/(2 + d), or −2/d if there is no noise."""
+    return -2 / (require("d", d, at_least=1) + 2 * (_variance(noise) > 0))
+
+
 def kernel_shape(kernel: str, u: ArrayLike) -> Floats:
     """K(u)/K(0), in one dimension."""
-    size = np.abs(np.asarray(u, dtype=float))
-    shapes = {
-        "gaussian": np.exp(-(size**2) / 2),
-        "box": 1.0 * (size <= 1 / 2),
-        "epanechnikov": np.maximum(0, 1 - size**2),
-        "triangular": np.maximum(0, 1 - size),
-    }
-    return shapes[one_of("kernel", kernel, shapes)]
+    return SMOOTHING_KERNELS[one_of("kernel", kernel, SMOOTHING_KERNELS)](np.asarray(u, float))
 
 
 def edge_biases(kernel: str, h: ArrayLike) -> tuple[Floats, Floats]:

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.estimators.arrays import Floats, Seed
-from knnlab.estimators.checks import whole_number
+from knnlab.arrays import Floats, Seed
+from knnlab.checks import whole_number
+from knnlab.theory.bounds import last_rungs
 from knnlab.theory.hypotheses import count
 from knnlab.theory.problems import Classification, Inputs, Regression
 from knnlab.theory.simulation import Estimate, nested_neighbours, simulate
@@ -94,3 +95,12 @@ def first_rungs(
         return 2 * problem.bayes_risk + np.mean(above, axis=-1)
 
     return simulate(trial, runs, seed)
+
+
+def ladder(
+    problem: Classification, c: float, m: ArrayLike, runs: int = 100, seed: Seed = None
+) -> Estimate:
+    """All seven rungs, from the 1-NN risk up to the theorem's bound. The last three are exact."""
+    first = first_rungs(problem, c, m, runs, seed)
+    last = last_rungs(m, problem.d, c, problem.bayes_risk)
+    return Estimate(np.concatenate([first.mean, last]), np.concatenate([first.se, 0 * last]))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators.arrays import Floats, Indices, Mask
+from knnlab.arrays import Floats, Indices, Mask
 from knnlab.theory.hypotheses import probability
 
 LEAF_SIZE = 8

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import monotonic
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators.arrays import Floats, Indices, Seed, blocks
-from knnlab.estimators.checks import as_rng, whole_number
-
-QUIET_SECONDS = 3.0  # a run that ends sooner shows no progress
+from knnlab.arrays import Floats, Indices, Labels, Seed
+from knnlab.checks import as_rng, whole_number
+from knnlab.numerics.blocks import CACHE_ENTRIES, blocks
+from knnlab.progress import progress
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,15 +40,11 @@ def simulate(
     runs, rng = whole_number("runs", runs, least=2), as_rng(seed)
     mean: Any = 0.0
     squares: Any = 0.0
-    next_report, report = monotonic() + QUIET_SECONDS, ""
-    for run in range(1, runs + 1):
-        gap = np.asarray(trial(rng), dtype=float) - mean
-        mean, squares = mean + gap / run, squares + gap**2 * (1 - 1 / run)  # Welford's update
-        if monotonic() >= next_report:
-            next_report, report = monotonic() + 0.25, f"simulating: run {run:,} of {runs:,}"
-            print(f"\r{report}", end="", flush=True)
-    if report:
-        print(f"\r{' ' * len(report)}\r", end="", flush=True)
+    with progress("simulating", runs) as reached:
+        for run in range(1, runs + 1):
+            gap = np.asarray(trial(rng), dtype=float) - mean
+            mean, squares = mean + gap / run, squares + gap**2 * (1 - 1 / run)  # Welford's update
+            reached(run)
     return Estimate(mean, np.sqrt(squares / (runs - 1) / runs))
 
 
@@ -79,6 +74,15 @@ def nested_neighbours(X: Floats, Q: Floats, sizes: Indices, k: int = 1) -> Indic
     return nearest
 
 
+def running_means(nearest_first: Labels, ks: Indices | None = None) -> Floats:
+    """k-NN for every k at once: the mean of the first k values along the last axis."""
+    ks = np.arange(1, nearest_first.shape[-1] + 1) if ks is None else ks
+    totals = nearest_first[..., : ks.max()].cumsum(
+        axis=-1, dtype=np.result_type(nearest_first, "f4")
+    )
+    return totals[..., ks - 1] / ks.astype(totals.dtype)
+
+
 class NeighbourOrder:
     """One sort that gives the neighbours of Q among the first m rows of X, for every m and k.
 
@@ -94,3 +98,15 @@ class NeighbourOrder:
         """(queries, m): the first m rows, nearest first."""
         flat = self.order[queries].ravel()
         return flat.compress(flat < m).reshape(-1, m)
+
+    def leads(self, y: Indices, ks: Indices) -> Floats:
+        """(queries, ks): label 1's share of the vote less label 0's, among the first len(y) rows.
+
+        In a tie, the nearest neighbour's ballot counts twice, and so decides.
+        """
+        leads, signs = np.empty((len(self.order), len(ks)), np.float16), (2 * y - 1).astype("i1")
+        for block in blocks(len(leads), len(y), CACHE_ENTRIES):
+            ballots = signs.take(self.among_first(len(y), block))
+            lead = running_means(ballots, ks)
+            leads[block] = np.where(lead, lead, ballots[:, :1] / ks.astype(lead.dtype))
+        return leads

@@ -1,53 +1,12 @@
-"""Turn what the user passed into clean arrays, or say what is wrong with it."""
+"""Turn the tables and labels that a user passed into clean arrays, or say what is wrong."""
 
-from collections.abc import Callable, Collection
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
 
-from knnlab.estimators.arrays import Floats, Indices, Labels, unit_of
-
-WIDEST_RANGE = 1e80  # between the largest coordinate and a typical one
-FARTHEST_QUERY = 1e12  # in units of about the largest training coordinate
-
-
-def whole_number(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return int(value)
-
-
-def positive(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
-        raise ValueError(f"{name} must be a number above 0, not {value!r}.")
-    return float(value)
-
-
-def each(name: str, values: Any, check: Callable[[str, Any], float]) -> Labels:
-    """The values of a parameter to try, each of them checked."""
-    checked = [check(name, value) for value in values] if np.iterable(values) else []
-    if not checked:
-        raise ValueError(f"values must list at least one {name}, as in [1, 2, 5], not {values!r}.")
-    return np.array(checked)
-
-
-def one_of(name: str, value: Any, options: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in options:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
-    return value
-
-
-def as_rng(seed: Any) -> np.random.Generator:
-    if not (seed is None or isinstance(seed, np.random.Generator)):
-        whole_number("seed, if not None or a numpy Generator,", seed, least=0)
-    return np.random.default_rng(seed)
-
-
-def require_a_row_to_spare(X: Floats) -> None:
-    if len(X) < 2:
-        raise ValueError("Leave-one-out needs at least 2 rows, and there is only 1.")
+from knnlab.arrays import Floats, Indices, Labels, Mask
 
 
 def column_names(table: Any) -> list[Any] | None:
@@ -84,34 +43,71 @@ def as_table(values: Any, name: str) -> Floats:
             "(counting from 0), where a finite number is needed: no NaN, inf or text. "
             "Mend it, or drop that row or column."
         )
+    if hasattr(values, "iloc") and values.ndim == 2:
+        _restore_decimals(table, [kind.name for kind in values.dtypes])
+    elif cells.dtype != table.dtype:
+        _restore_decimals(table, [cells.dtype.name] * table.shape[1])
     return table
 
 
-def distance_unit(X: Floats) -> float:
-    """A unit in which distances between the rows of X neither overflow nor underflow."""
-    unit, some = unit_of(X), np.abs(X[:: len(X) // 32 + 1])
-    if (
-        unit > 1
-        and some.any()
-        and unit / WIDEST_RANGE > np.quantile(some[some > 0], 0.4, method="lower")
-    ):
-        row, column = np.unravel_index(np.abs(X).argmax(), X.shape)
+def as_queries(Q: Any, d: int, columns: list[Any] | None) -> Floats:
+    """Q as a table with the d training columns, matched by name where both have names."""
+    if hasattr(Q, "to_frame") and columns:  # a Series: one named row, or one named column
+        Q = Q.to_frame().T if set(Q.index) == set(columns) else Q.to_frame()
+    table, names = as_table(Q, "Q"), column_names(Q)
+    if names and columns and names != columns:
+        if set(names) != set(columns) or not len(set(names)) == len(names) == d:
+            raise ValueError(
+                f"Q has the columns {names}, but the model was fitted on {columns}. "
+                "Pass the same columns, each under a name of its own."
+            )
+        table = table[:, [names.index(name) for name in columns]]
+    if table.shape[1] != d:
         raise ValueError(
-            f"X holds {X[row, column]:g} in row {row}, column {column}, "
-            "beside which its other values are lost. "
-            "If that marks a missing value, drop the row. Otherwise rescale the column."
+            f"Q has {table.shape[1]} column(s), but the model was fitted on {d}. "
+            "Give each query a row; a single query is written [[x1, x2, ...]]."
         )
-    return unit
+    return table
 
 
-def in_units(Q: Floats, unit: float) -> Floats:
-    """The queries in the unit of the training inputs."""
-    if max(-Q.min(), Q.max()) / FARTHEST_QUERY > unit:
-        raise ValueError(
-            f"Row {np.abs(Q).max(axis=1).argmax()} of Q is so far from the data that all "
-            "training rows are equally near, to within rounding. Check its units."
-        )
-    return Q if unit == 1 else Q / unit
+def require_same_order(X: Any, **others: Any) -> None:
+    """Refuse pandas objects that name the same rows in different orders.
+
+    To align them would be a guess: after `reset_index` on one of them, it is position that pairs.
+    """
+    for name, other in others.items():
+        if hasattr(X, "iloc") and hasattr(other, "iloc") and not X.index.equals(other.index):
+            ours, theirs = X.index.to_flat_index(), other.index.to_flat_index()
+            if ours.isin(theirs).all() and theirs.isin(ours).all():
+                raise ValueError(
+                    f"X and {name} have the same index, but in different orders. "
+                    f"Pass {name}.loc[X.index] to pair their rows by index, "
+                    f"or {name}.to_numpy() to pair them by position."
+                )
+
+
+def _restore_decimals(table: Floats, types: list[str]) -> None:
+    """Read a float32 column of short decimals as those decimals, so that 0.1 + 0.1 stays 0.2.
+
+    Widened as it is, 0.1 would become 0.100000001, and equal distances would no longer tie.
+    """
+    for size in (2, 4):
+        narrow = np.flatnonzero([name.lower() == f"float{8 * size}" for name in types])
+        if len(narrow):
+            # A few rows rule out most columns that are not decimals, which saves a wide table time.
+            narrow = narrow[_decimals(table[:64, narrow], size)[1].all(axis=0)]
+            decimals, is_near = _decimals(table[:, narrow], size)
+            table[:, narrow] = np.where(is_near.all(axis=0), decimals, table[:, narrow])
+
+
+def _decimals(columns: Floats, size: int) -> tuple[Floats, Mask]:
+    """Each value at as many places as its column can hold, and whether that is only rounding."""
+    info = np.finfo(f"f{size}")
+    spacing = np.ldexp(float(info.eps) / 2, np.frexp(abs(columns).max(axis=0))[1])
+    scale = 10 ** np.maximum(0, np.floor(-np.log10(4 * spacing)))
+    is_exact = np.ldexp(np.frexp(columns)[0], info.nmant // 2) % 1 == 0  # as 3/256 is
+    decimals = np.where(is_exact, columns, np.round(columns * scale) / scale)
+    return decimals, abs(decimals - columns) <= info.eps * abs(columns)
 
 
 def _number_or_nan(cell: Any) -> float:

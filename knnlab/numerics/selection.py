@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from knnlab.estimators.arrays import Floats, Indices, Labels, blocks
+from knnlab.arrays import Floats, Indices, Labels
+from knnlab.numerics.blocks import blocks
 
 FEW = 24  # up to this k, repeated argmin beats a partition
 WIDE = 3000  # with more columns than this, selecting by groups pays

@@ -1,18 +1,12 @@
-"""How mixed a node's labels are, and how much each possible cut would unmix them."""
+"""How much every possible cut of every node in a level would lower the cost."""
 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import entr
 
-from knnlab.estimators.arrays import Floats, Indices, Labels
+from knnlab.arrays import Floats, Indices, Labels
 
-# Each takes the classes' shares along the first axis.
-IMPURITIES: dict[str, Callable[[Floats], Floats]] = {
-    "gini": lambda p: 1 - (p**2).sum(axis=0),
-    "entropy": lambda p: entr(p).sum(axis=0) / np.log(2),
-    "misclassification": lambda p: 1 - p.max(axis=0),
-}
+Impurity = Callable[[Floats], Floats]  # of the classes' shares, which run along the first axis
 
 
 class Level:
@@ -34,20 +28,19 @@ class Level:
         """In each node's run, the row of `table` that the node names."""
         return table.take(self.spread(per_node * table.shape[1]) + self.place)
 
-    def running_total(self, values: Labels, totals: Labels) -> Labels:
-        """Cumulative sums that start afresh in each node. This overwrites `values`."""
-        values[..., self.starts[1:]] -= totals[..., :-1]
-        values[1:, 0] -= np.broadcast_to(totals[..., -1], len(values))[:-1]
+    def running_count(self, counts: Labels, totals: Labels) -> Labels:
+        """Cumulative sums of whole numbers, afresh in each node. This overwrites `counts`."""
+        counts[:, self.starts[1:]] -= totals[..., :-1]
+        counts[1:, 0] -= np.broadcast_to(totals[..., -1], len(counts))[:-1]
         # One sum through all the rows lets other threads run, which a sum along an axis does not.
-        return values.cumsum().reshape(values.shape)
+        return counts.cumsum().reshape(counts.shape)
 
 
 class SquaredError:
     """The criterion for numbers. Row i counts `weight[i]` times."""
 
     def __init__(self, y: Floats, weight: Indices) -> None:
-        self.y, self.weight = y, weight
-        self.residual = np.empty(len(y), dtype=np.int64)
+        self.y, self.weight, self.residual = y, weight, np.empty(len(y))
 
     def enter(self, level: Level, rows: Indices) -> Floats:
         """Prepare for a level, and return each node's prediction."""
@@ -57,11 +50,7 @@ class SquaredError:
         # Put each node's targets on a scale from 0 to 1, so that no offset or unit matters.
         scaled = (y - level.spread(low)) / level.spread(np.where(self.is_pure, 1, high - low))
         mean = level.total(weight * scaled) / self.n
-        # Count the residuals in tiny whole steps. Running sums of those are exact, so that
-        # rounding in one node cannot decide a tied cut in the next.
-        self.step = level.spread(self.n / 2.0**62)
-        steps = (weight * (scaled - level.spread(mean)) / self.step).astype(np.int64)
-        self.residual[rows], self.totals = steps, level.total(steps)
+        self.residual[rows] = weight * (scaled - level.spread(mean))
         return (low + (high - low) * mean)[:, None]
 
     def gains(self, ordered: Indices) -> Floats:
@@ -69,20 +58,23 @@ class SquaredError:
 
         Here s is the sum of the residuals on the left.
         """
-        n_left = self.level.running_total(self.weight.take(ordered), self.n)
-        s = self.level.running_total(self.residual.take(ordered), self.totals) * self.step
+        n_left = self.level.running_count(self.weight.take(ordered), self.n)
+        s = self.residual.take(ordered).cumsum().reshape(ordered.shape)
+        # Each node's residuals sum to 0, so all that earlier nodes leave in s is their rounding.
+        first = self.level.starts
+        s -= self.level.spread(s[:, first] - self.residual.take(ordered[:, first]))
         n_left *= self.level.spread(self.n) - n_left
         s *= s
         s /= np.maximum(n_left, 1, out=n_left)
         return s
 
 
-class ClassImpurity:
+class Mixture:
     """The criterion for classes, which are numbered from 0."""
 
-    def __init__(self, codes: Indices, weight: Indices, classes: int, impurity: str) -> None:
-        self.votes = weight * (codes == np.arange(classes)[:, None])
-        self.impurity = IMPURITIES[impurity]
+    def __init__(self, codes: Indices, weight: Indices, classes: int, impurity: Impurity) -> None:
+        self.votes = 1.0 * weight * (codes == np.arange(classes)[:, None])
+        self.impurity = impurity
 
     def enter(self, level: Level, rows: Indices) -> Floats:
         self.level, self.counts = level, level.total(self.votes[:, rows])
@@ -95,12 +87,10 @@ class ClassImpurity:
         before, n = self.level.spread(self._weighted(self.counts)), counts.sum(axis=0)
         gains = np.empty(ordered.shape)
         for i, rows in enumerate(ordered):  # one feature at a time bounds the memory
-            left = self.level.running_total(self.votes.take(rows, axis=1), self.counts)
+            left = self.level.running_count(self.votes.take(rows, axis=1), self.counts)
             gains[i] = (before - self._weighted(left) - self._weighted(counts - left)) / n
         return gains
 
     def _weighted(self, counts: Floats) -> Floats:
         n = counts.sum(axis=0)
-        if self.impurity is IMPURITIES["gini"]:  # the same, without a table of shares
-            return n - np.einsum("cn,cn->n", counts, counts) / np.maximum(n, 1)
-        return n * self.impurity(counts / np.maximum(n, 1))
+        return n * self.impurity(counts * (1 / np.maximum(n, 1)))

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators.arrays import MOST_THREADS, Floats, blocks, in_threads
-from knnlab.estimators.selection import Selection, joined
+from knnlab.arrays import Floats
+from knnlab.numerics.blocks import MOST_THREADS, blocks, in_threads
+from knnlab.numerics.selection import Selection, joined
 
 WORTH_THREADS = 20_000  # queries × neighbours × features: about a millisecond
 
@@ -41,4 +42,4 @@ def query(tree: cKDTree, Q: Floats, width: int, order: float) -> Selection:
 
     shares = MOST_THREADS if Q.size * width > WORTH_THREADS else 1
     parts = blocks(len(Q), 1, ceil(len(Q) / shares))
-    return joined(in_threads(nearest, parts, worth_a_thread=1))
+    return joined(in_threads(nearest, parts))

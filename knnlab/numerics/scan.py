@@ -8,7 +8,7 @@ the centring, the squared lengths and the product move the result by about 3d + 
     low ≤ ‖q − x‖² ≤ low + 2γ(‖q‖² + ‖x‖²).
 
 Rows whose intervals do not meet are in the right order already. The rest are measured in double
-precision. This module is about speed alone: a first reading of k-NN can skip it.
+precision.
 """
 
 from functools import cached_property
@@ -16,17 +16,9 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from knnlab.estimators.arrays import (
-    BLOCK_ENTRIES,
-    CACHE_ENTRIES,
-    Floats,
-    Indices,
-    Mask,
-    blocks,
-    in_threads,
-    typical_row,
-)
-from knnlab.estimators.selection import (
+from knnlab.arrays import Floats, Indices, Mask
+from knnlab.numerics.blocks import BLOCK_ENTRIES, CACHE_ENTRIES, blocks, in_threads
+from knnlab.numerics.selection import (
     TILE_ENTRIES,
     Selection,
     joined,
@@ -34,6 +26,7 @@ from knnlab.estimators.selection import (
     smallest,
     smallest_products,
 )
+from knnlab.numerics.space import typical_row
 
 UNDERFLOW = 1e5  # this many of the smallest normal numbers cover all that is flushed to zero
 BLURRED = 0.1  # a margin above this share of the squared distance leaves most rows in doubt
@@ -62,7 +55,8 @@ class Scan:
         m, d = self.X.shape
         # Each block of queries reads all of X, so it must be large enough to repay that.
         parts = blocks(len(Q), 1, min(max(64, 2 * d, TILE_ENTRIES // m), 1024))
-        return joined([self._screened(Q[part], k, width, slack) for part in parts])
+        # The products use every core by themselves.
+        return joined(in_threads(lambda p: self._screened(Q[p], k, width, slack), parts, np.inf))
 
     def _plain(self, Q: Floats, width: int) -> Selection:
         """Measure every pair."""
@@ -71,7 +65,7 @@ class Scan:
             return smallest(cdist(Q[part], self.X, "minkowski", p=self.order), width)
 
         parts = blocks(len(Q), len(self.X), BLOCK_ENTRIES // 2)
-        return joined(in_threads(nearest, parts, worth_a_thread=1))
+        return joined(in_threads(nearest, parts))
 
     @cached_property
     def _finer(self) -> "Scan":
@@ -87,7 +81,7 @@ class Scan:
             centred = np.subtract(points[block], self.centre, out=table[block, :-2])
             table[block, square_at] = (1 - self.gamma) * np.einsum("ij,ij->i", centred, centred)
 
-        in_threads(fill, blocks(*points.shape))
+        in_threads(fill, blocks(*points.shape), worth_a_thread=3)
         return table
 
     def _bounds(self, Q: Floats, width: int) -> tuple[Floats, Floats, Indices]:

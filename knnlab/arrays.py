@@ -1,0 +1,12 @@
+"""Names for the kinds of array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Labels = NDArray[Any]
+Seed = int | np.random.Generator | None
