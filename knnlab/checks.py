@@ -65,7 +65,7 @@ def require_room(what: str, size: float, mend: str, megabytes: float = MOST_MEGA
     """Refuse work that takes `size` bytes before it starts, since a full kernel just dies."""
     if size > 1e6 * positive("max_megabytes", megabytes):
         raise ValueError(
-            f"{what} would need {size / 1e6:,.0f} MB of memory, "
+            f"{what} would need {np.ceil(size / 1e6):,.0f} MB of memory, "
             f"and the limit is {megabytes:,g} MB. {mend}"
         )
 

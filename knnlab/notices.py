@@ -1,5 +1,9 @@
 """The package's warnings. Filter them by class, as in `simplefilter("ignore", EdgeWarning)`."""
 
+import sys
+import warnings
+from traceback import walk_stack
+
 
 class EmptyWindowWarning(UserWarning):
     """Some window holds no training row, so its prediction is NaN."""
@@ -7,3 +11,10 @@ class EmptyWindowWarning(UserWarning):
 
 class EdgeWarning(UserWarning):
     """The best bandwidth is at one end of the range that was searched."""
+
+
+def warn(message: str, kind: type[Warning]) -> None:
+    """Warn at the user's own line, however many calls lie between."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+    outside = (i for i, name in enumerate(modules, 1) if not name.startswith(("knnlab.", "numpy.")))
+    warnings.warn(message, kind, stacklevel=next(outside, 1))

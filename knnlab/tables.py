@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from knnlab.arrays import Floats, Indices, Labels, Mask
+from knnlab.arrays import Floats, Indices, Labels
+from knnlab.decimals import restore_decimals
 
 
 def column_names(table: Any) -> list[Any] | None:
@@ -15,6 +16,17 @@ def column_names(table: Any) -> list[Any] | None:
 
 def as_table(values: Any, name: str) -> Floats:
     """A float64 table of finite numbers, a row for each point. Flat input is one column."""
+    table = _finite_table(values, name)
+    return restore_decimals(table, _type_names(values, table), like=table)
+
+
+def _type_names(values: Any, table: Floats) -> Labels:
+    if hasattr(values, "iloc") and values.ndim == 2:
+        return np.array([kind.name.lower() for kind in values.dtypes])
+    return np.full(table.shape[1], str(getattr(values, "dtype", "")).lower())
+
+
+def _finite_table(values: Any, name: str) -> Floats:
     if issparse(values):
         raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
@@ -43,31 +55,29 @@ def as_table(values: Any, name: str) -> Floats:
             "(counting from 0), where a finite number is needed: no NaN, inf or text. "
             "Mend it, or drop that row or column."
         )
-    if hasattr(values, "iloc") and values.ndim == 2:
-        _restore_decimals(table, [kind.name for kind in values.dtypes])
-    elif cells.dtype != table.dtype:
-        _restore_decimals(table, [cells.dtype.name] * table.shape[1])
     return table
 
 
-def as_queries(Q: Any, d: int, columns: list[Any] | None) -> Floats:
-    """Q as a table with the d training columns, matched by name where both have names."""
+def as_queries(Q: Any, X: Floats, columns: list[Any] | None) -> Floats:
+    """Q as a table with the columns of X, matched by name where both have names."""
     if hasattr(Q, "to_frame") and columns:  # a Series: one named row, or one named column
         Q = Q.to_frame().T if set(Q.index) == set(columns) else Q.to_frame()
-    table, names = as_table(Q, "Q"), column_names(Q)
+    table, names, d = _finite_table(Q, "Q"), column_names(Q), X.shape[1]
+    types = _type_names(Q, table)
     if names and columns and names != columns:
         if set(names) != set(columns) or not len(set(names)) == len(names) == d:
             raise ValueError(
                 f"Q has the columns {names}, but the model was fitted on {columns}. "
                 "Pass the same columns, each under a name of its own."
             )
-        table = table[:, [names.index(name) for name in columns]]
+        order = [names.index(name) for name in columns]
+        table, types = table[:, order], types[order]
     if table.shape[1] != d:
         raise ValueError(
             f"Q has {table.shape[1]} column(s), but the model was fitted on {d}. "
             "Give each query a row; a single query is written [[x1, x2, ...]]."
         )
-    return table
+    return restore_decimals(table, types, like=X)
 
 
 def require_same_order(X: Any, **others: Any) -> None:
@@ -77,37 +87,13 @@ def require_same_order(X: Any, **others: Any) -> None:
     """
     for name, other in others.items():
         if hasattr(X, "iloc") and hasattr(other, "iloc") and not X.index.equals(other.index):
-            ours, theirs = X.index.to_flat_index(), other.index.to_flat_index()
-            if ours.isin(theirs).all() and theirs.isin(ours).all():
+            ours, theirs = X.index, other.index
+            if set(ours) == set(theirs) and list(ours) != list(theirs):
+                aligned = f"{name}.loc[X.index]" if theirs.is_unique else "both in one order"
                 raise ValueError(
-                    f"X and {name} have the same index, but in different orders. "
-                    f"Pass {name}.loc[X.index] to pair their rows by index, "
-                    f"or {name}.to_numpy() to pair them by position."
+                    f"X and {name} have the same index, but in different orders. Pass {aligned} "
+                    f"to pair their rows by index, or {name}.to_numpy() to pair them by position."
                 )
-
-
-def _restore_decimals(table: Floats, types: list[str]) -> None:
-    """Read a float32 column of short decimals as those decimals, so that 0.1 + 0.1 stays 0.2.
-
-    Widened as it is, 0.1 would become 0.100000001, and equal distances would no longer tie.
-    """
-    for size in (2, 4):
-        narrow = np.flatnonzero([name.lower() == f"float{8 * size}" for name in types])
-        if len(narrow):
-            # A few rows rule out most columns that are not decimals, which saves a wide table time.
-            narrow = narrow[_decimals(table[:64, narrow], size)[1].all(axis=0)]
-            decimals, is_near = _decimals(table[:, narrow], size)
-            table[:, narrow] = np.where(is_near.all(axis=0), decimals, table[:, narrow])
-
-
-def _decimals(columns: Floats, size: int) -> tuple[Floats, Mask]:
-    """Each value at as many places as its column can hold, and whether that is only rounding."""
-    info = np.finfo(f"f{size}")
-    spacing = np.ldexp(float(info.eps) / 2, np.frexp(abs(columns).max(axis=0))[1])
-    scale = 10 ** np.maximum(0, np.floor(-np.log10(4 * spacing)))
-    is_exact = np.ldexp(np.frexp(columns)[0], info.nmant // 2) % 1 == 0  # as 3/256 is
-    decimals = np.where(is_exact, columns, np.round(columns * scale) / scale)
-    return decimals, abs(decimals - columns) <= info.eps * abs(columns)
 
 
 def _number_or_nan(cell: Any) -> float:
@@ -120,6 +106,13 @@ def _number_or_nan(cell: Any) -> float:
 def as_targets(y: Any, m: int) -> Floats:
     """One float64 target for each of m rows."""
     return _one_per_row(as_table(y, "y"), m)
+
+
+def as_row_weights(weights: Any, m: int) -> Floats:
+    w = np.ones(m) if weights is None else as_table(weights, "sample_weight").ravel()
+    if len(w) != m or w.min() < 0 or not w.any():
+        raise ValueError(f"sample_weight needs {m} numbers that are at least 0, and not all 0.")
+    return w
 
 
 def as_labels(y: Any, m: int) -> Labels:

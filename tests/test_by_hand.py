@@ -8,6 +8,7 @@ from math import e, exp, log, log10, pi, sqrt
 import numpy as np
 import pytest
 
+from knnlab import RegressionTree
 from knnlab.theory import (
     bias_variance,
     bounds,
@@ -105,6 +106,12 @@ def test_the_best_k_balances_bias_and_noise():
     noiseless = simulation.Estimate(np.array([0, 1, 4.0]), np.array([0.1, 0.2, 0.3]))
     error, k = bias_variance.at_best_k(noiseless, noise=3)  # 9, 5.5 and 7
     assert (error.mean, error.se, k) == (5.5, 0.2, 2)
+
+
+def test_a_trees_cells_tile_the_square():
+    tree = RegressionTree().fit([[0.2, 0], [0.4, 0], [0.4, 1]], [9, 1, 2])
+    cells = sorted(np.column_stack(trees.leaf_cells(tree.nodes_, 2)).round(9).tolist())
+    assert cells == [[0, 0, 0.3, 1, 9], [0.3, 0, 1, 0.5, 1], [0.3, 0.5, 1, 1, 2]]
 
 
 def test_a_lead_is_a_difference_of_shares_and_the_nearest_settles_a_tie():

@@ -44,7 +44,7 @@ def test_kernel_ridge_chooses_only_what_was_left_open():
 
 
 def test_kernel_ridge_chooses_on_some_rows_and_fits_all(monkeypatch):
-    monkeypatch.setattr(kernel_ridge, "MOST_ROWS_TO_CHOOSE_ON", 100)
+    monkeypatch.setattr("knnlab.numerics.penalty.MOST_ROWS", 100)
     wave = problems.wave()
     X, y = wave.sample(1500, 0)
     order = X[:, 0].argsort()  # the first hundred rows would not do
@@ -71,10 +71,49 @@ def test_the_guard_acts_only_where_the_slope_is_noisy_and_only_by_default():
     w, plain = (
         rule(guarded.bandwidth_).fit(X, y).weights(Q) for rule in (NadarayaWatson, LocalLinear)
     )
-    noise = ((plain - w) ** 2).sum(axis=1)
+    scatter = np.var(y - np.polyval(np.polyfit(X[:, 0], y, 1), X[:, 0]), ddof=2)
+    noise = scatter * ((plain - w) ** 2).sum(axis=1) / y.var(ddof=1)
     assert noise[0] < 1 < noise[2]
     assert guarded.weights(Q)[:2] == pytest.approx(plain[:2])
     assert guarded.weights(Q)[2] == pytest.approx((w + (plain - w) / noise[2])[2])
+
+
+def test_the_guard_leaves_a_plane_alone_however_far_it_reaches():
+    assert LocalLinear().fit(range(10), range(0, 20, 2)).predict([15, 50]) == pytest.approx(
+        [30, 100]
+    )
+    X, Q = np.random.default_rng(0).random((2, 30, 20))
+    assert LocalLinear().fit(X, X.sum(axis=1)).predict(Q) == pytest.approx(Q.sum(axis=1))
+
+
+def test_copied_rows_do_not_mislead_kernel_ridge_but_repeated_trials_count():
+    X, y = problems.wave().sample(50, 0)
+    once, twice = (KernelRidge().fit(X.repeat(n, axis=0), y.repeat(n)) for n in (1, 2))
+    assert (twice.lam_, twice.bandwidth_) == (once.lam_, once.bandwidth_)
+    x = np.arange(10).repeat(3)
+    assert KernelRidge().fit(x, 10 * x).predict([0.5, 8.5]) == pytest.approx([5, 85], rel=0.01)
+    x, y = np.repeat([0, 0, 1, 1], [90, 10, 10, 90]), np.repeat([0, 1, 0, 1], [90, 10, 10, 90])
+    assert KernelRidge().fit(x, y).predict([0, 1]) == pytest.approx([0.1, 0.9], abs=0.03)
+
+
+def test_a_bandwidth_that_rounding_spoils_is_passed_over():
+    X, y = problems.wave().sample(50, 0)
+    searched, plain = (KernelRidge(1, h, "polynomial").fit(X, y) for h in ("loo", 1))
+    assert searched.score(X, y) > plain.score(X, y)
+
+
+def test_a_linear_kernel_finds_a_small_feature_beside_a_large_one():
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(3e5, 1e5, 200), rng.integers(2, size=200)]
+    assert KernelRidge(kernel="linear").fit(X, 10 * X[:, 1]).score(X, 10 * X[:, 1]) > 0.99
+
+
+def test_a_centred_forest_spends_no_cuts_on_constant_columns():
+    X, y = problems.wave().sample(100, 0)
+    wide = np.c_[np.ones((100, 8)), X]
+    assert CentredForest().fit(wide, y).predict(wide) == pytest.approx(
+        CentredForest().fit(X, y).predict(X)
+    )
 
 
 def test_a_centred_forest_stays_among_the_targets_unless_asked_for_the_theorems():

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import knnlab
+from knnlab.estimators.base import Regressor
 from knnlab.estimators.kernels import SMOOTHING_KERNELS
 
 pytestmark = pytest.mark.filterwarnings(
@@ -124,6 +125,14 @@ def test_bad_calls_get_a_plain_message(name):
     ]:
         with pytest.raises(ValueError, match=message):
             call()
+
+
+def test_a_new_regressor_needs_only_its_weights():
+    class Mean(Regressor):
+        def _weights(self, Q):
+            return np.full((len(Q), len(self.X_)), 1 / len(self.X_))
+
+    assert Mean().fit([0, 1], [2, 4]).predict([7]) == [3]
 
 
 @pytest.mark.parametrize("name", ["knn", "NadarayaWatson-gaussian", "ridge", "ridge-laplace"])

@@ -124,7 +124,7 @@ def test_the_same_index_in_another_order_is_refused_wherever_rows_are_paired(ind
         lambda X, groups: compare(X, in_order, groups=groups),
         lambda X, y: compare(X, in_order, held_out=y > 12),
     ]:
-        with pytest.raises(ValueError, match=r"different orders.*\.loc\[X.index\].*to_numpy"):
+        with pytest.raises(ValueError, match=r"different orders.*by index.*to_numpy"):
             call(table, y)
 
 
@@ -134,9 +134,35 @@ def test_indexes_that_name_other_rows_are_paired_by_position():
     assert KNNRegressor(1).fit(today, tomorrow).predict(today).tolist() == [1, 3, 9]
 
 
+def test_one_index_in_two_types_is_in_one_order():
+    y = pd.Series([5.0, 1, 3])
+    table = y.to_frame().set_axis(pd.Index([0, 1, 2], dtype="Int64"))
+    assert KNNRegressor(1).fit(table, y).score(table, y) == 1
+
+
+@pytest.mark.parametrize("weights", [[1, 2], [0, 0, 0], [1, -1, 1], [1, np.nan, 1], "abc"])
+def test_bad_weights_for_a_score_are_named(weights):
+    with pytest.raises(ValueError, match="sample_weight"):
+        KNNRegressor(1).fit(X, Y).score(X, Y, weights)
+
+
+@pytest.mark.parametrize("kind", ["f2", "f4"])
+@pytest.mark.parametrize("places", [1, 9])
+def test_a_narrow_query_is_read_alike_alone_and_among_others(kind, places):
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal(200).round(places).astype(kind)
+    model, Q = KNNRegressor(5, "distance").fit(x, rng.random(200)), np.r_[x, x / 3]
+    assert model.predict(Q) == pytest.approx([model.predict(q[None])[0] for q in Q], rel=1e-12)
+
+
 def test_narrow_floats_are_read_as_the_decimals_that_they_were():
     tenths = np.arange(-300, 300) / 10
-    for narrow in (tenths.astype("f4"), tenths.astype("f2"), pd.Series(tenths, dtype="Float32")):
+    for narrow in (
+        tenths.astype("f4"),
+        tenths.astype("f2"),
+        pd.Series(tenths, dtype="Float32"),
+        np.ma.array(tenths, "f4"),
+    ):
         assert np.array_equal(as_table(narrow, "X")[:, 0], tenths)
     exact = np.column_stack(
         [tenths, tenths.round() + 1e9, (tenths + 12_000).round(1), tenths / 1e8]

@@ -63,6 +63,7 @@ def test_a_tiny_lam_interpolates_where_that_is_well_posed():
     "model, X, message",
     [
         (KernelRidge(10, kernel=box), [0, 0.4, 0.8], "not positive semidefinite"),
+        (KernelRidge(intercept="False"), X, "intercept"),
         (KernelRidge(degree=1.5), X, "degree"),
         (KernelRidge(kernel="box"), X, "positive semidefinite"),
         (KernelRidge(kernel=lambda A, B: A + 0 * B.T), X, "not symmetric"),

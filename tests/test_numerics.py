@@ -86,7 +86,7 @@ def test_the_tilt_is_its_formula_with_a_pseudo_inverse(seed, m):
     X, x, w = rng.random((m, 3)), rng.random(3), rng.dirichlet(np.full(m, 5))
     C = np.cov(X.T, aweights=w, bias=True) if m > 1 else np.zeros((3, 3))
     naive = w * ((X - w @ X) @ np.linalg.pinv(C, 1e-12) @ (x - w @ X))
-    assert tilt(w[None], x[None], Distances(X, "box"), 1e-6)[0] == pytest.approx(naive, abs=1e-7)
+    assert tilt(w[None], x[None], Distances(X, "box"))[0] == pytest.approx(naive, abs=1e-7)
 
 
 @given(seeds, st.booleans())

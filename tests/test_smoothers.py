@@ -85,6 +85,12 @@ def test_local_linear_is_least_squares_in_the_directions_that_the_data_determine
 def test_a_line_is_level_across_the_direction_in_which_no_row_lies():
     model = LocalLinear(1).fit([[0, 0], [1, 1], [2, 2]], [0, 2, 4])
     assert model.predict([[2, 0], [0, 1]]) == pytest.approx([2, 1])
+    steep = LocalLinear(100).fit([[0, 0], [1, 10], [2, 20]], [0, 1, 2])
+    assert steep.predict([[1, 10], [11, 9]]) == pytest.approx([1, 1])
+    assert LocalLinear(10).fit([[0, 0], [1, 1], [0, 5]], [0, 1, 0]).loo_predict()[
+        2
+    ] == pytest.approx(2.5)
+    assert LocalLinear(1, "box").fit([0.3, 0.1 + 0.2, 9], [0, 1, 5]).predict([0.5]) == [0.5]
 
 
 @pytest.mark.parametrize("h", [30, 60, 150, 1000])
@@ -99,6 +105,13 @@ def test_local_linear_keeps_its_digits_where_one_row_outweighs_the_rest(h):
     slope = (w * (u - mean_u)) @ v / (w @ (u - mean_u) ** 2)
     exact = float(mean_v + slope * (Fraction(x[lone]) - mean_u))
     assert LocalLinear(h).fit(x, y).loo_predict()[lone] == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("d, h", [(2, 0.01), (5, 0.03)])
+def test_local_linears_weights_sum_to_one_in_nearly_singular_windows(d, h):
+    X, Q = np.random.default_rng(0).random((2, 200, d))
+    W = LocalLinear(h).fit(X, X[:, 0]).weights(Q)
+    assert (abs(W.sum(axis=1) - 1) <= 1e-14 * abs(W).sum(axis=1)).all()
 
 
 def test_kernels_by_hand():

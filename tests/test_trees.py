@@ -215,6 +215,7 @@ def test_more_trees_leave_the_first_ones_as_they_were(per):
         (RandomForest(subsample=4), "subsample is 4, but there are only 3"),
         (RandomForest(features_per="node"), "features_per"),
         (RandomForest(10**8), "100,000,000 trees would need .* MB.*Lower n_trees"),
+        (CentredForest(box=(None, 9)), "box must be"),
         (CentredForest(empty="mean"), "empty"),
         (CentredForest(subsample=4), "subsample is 4"),
         (CentredForest(depth=40), "Lower depth"),

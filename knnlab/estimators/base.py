@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from knnlab.arrays import Floats, Indices, Labels
 from knnlab.checks import MOST_MEGABYTES, require_room
 from knnlab.estimators.protocol import Parametrised
+from knnlab.estimators.scores import accuracy, r_squared
 from knnlab.numerics.blocks import by_blocks, times
-from knnlab.numerics.space import Space, unit_of
+from knnlab.numerics.space import Space
 from knnlab.tables import (
     as_labels,
     as_queries,
@@ -54,7 +55,7 @@ class Estimator(Parametrised):
         self.y_ = as_labels(y, len(self.X_))
 
     def _learn(self) -> None:
-        raise NotImplementedError
+        """Whatever the method does once, before any query."""
 
     def _require_fit(self) -> None:
         if not hasattr(self, "X_"):
@@ -65,7 +66,7 @@ class Estimator(Parametrised):
 
     def _queries(self, Q: ArrayLike) -> Floats:
         self._require_fit()
-        queries = as_queries(Q, self.n_features_in_, self.columns_)
+        queries = as_queries(Q, self.X_, self.columns_)
         if self._space:
             self._space.require_near(queries)
         return queries
@@ -138,18 +139,3 @@ class Classifier(Estimator):
         """The share of the labels that are predicted rightly."""
         require_same_order(X, y=y, sample_weight=sample_weight)
         return accuracy(self.predict(X), y, sample_weight)
-
-
-def r_squared(predicted: Floats, y: ArrayLike, weights: Any = None) -> float:
-    """1 − (mean squared error)/(variance of y). For a constant y: 1 if exact, and otherwise 0."""
-    targets = as_targets(y, len(predicted))
-    guesses = (predicted, np.average(targets, weights=weights))
-    error, spread = (
-        np.average(((guess - targets) / unit_of(targets)) ** 2, weights=weights)
-        for guess in guesses
-    )
-    return float(1 - error / spread if np.ptp(targets) else error < 1e-24)
-
-
-def accuracy(predicted: Labels, y: ArrayLike, weights: Any = None) -> float:
-    return float(np.average(predicted == as_labels(y, len(predicted)), weights=weights))

@@ -1,5 +1,7 @@
 """The centred forest: trees that halve their cells at random, whatever the targets are."""
 
+from numbers import Real
+
 import numpy as np
 
 from knnlab.arrays import Floats, Indices, Seed
@@ -11,21 +13,6 @@ from knnlab.numerics.nodes import Nodes, midpoint, side_by_side
 from knnlab.numerics.rows import shuffled
 
 MOST_LEAVES = 2**22
-
-
-def halving_trees(coordinates: Indices, low: Floats, high: Floats) -> Nodes:
-    """Complete trees on a box. Each row lists one tree's coordinates, level by level."""
-    T, cuts = len(coordinates), coordinates.size
-    feature, threshold = np.empty(cuts, dtype=int), np.empty(cuts)
-    low, high = np.tile(low, (T, 1)), np.tile(high, (T, 1))
-    while (n := len(low)) <= cuts:  # a level has n cells, whose cuts are numbered from n − T
-        cell, j = np.arange(n), coordinates[:, n // T - 1 : 2 * n // T - 1].ravel()
-        start, end = low[cell, j], high[cell, j]
-        feature[cell + n - T], threshold[cell + n - T] = j, midpoint(start, end)
-        low, high = low.repeat(2, axis=0), high.repeat(2, axis=0)
-        high[2 * cell, j] = low[2 * cell + 1, j] = start / 2 + end / 2
-    numbers = np.r_[np.arange(cuts), ~np.arange(n)]
-    return Nodes(numbers[:T], feature, threshold, numbers[T:].reshape(-1, 2), np.zeros((n, 1)))
 
 
 class CentredForest(RegressionTrees):
@@ -53,10 +40,13 @@ class CentredForest(RegressionTrees):
 
     def _learn(self) -> None:
         X, y, rng = self.X_, self.y_, as_rng(self.seed)
-        T, D, a, empty = self._checked()
-        coordinates, cell = rng.integers(X.shape[1], size=(T, 2**D - 1)), self._first_cell()
-        batches = blocks(T, X.shape[1] * 2**D)
-        nodes = side_by_side([halving_trees(coordinates[some], *cell) for some in batches])
+        (T, D, a, empty), (low, high) = self._checked(), self._first_cell()
+        # Pick a coordinate for every node, and halve its cell there.
+        has_width = np.flatnonzero(high > low) if (high > low).any() else np.arange(1)
+        coordinates = rng.choice(has_width, size=(T, 2**D - 1))
+        batches = blocks(T, len(low) * 2**D)
+        nodes = side_by_side([_halving_trees(coordinates[some], low, high) for some in batches])
+        # Draw a rows for each tree, and average the targets in each leaf.
         self.counts_ = draw_rows(shuffled(X, y, rng), T, a, rng)
         sums, sizes = nodes.totals(X, self.counts_, np.column_stack([y, np.ones(len(y))])).T
         nodes.value[:, 0] = sums / np.maximum(sizes, 1)
@@ -78,9 +68,25 @@ class CentredForest(RegressionTrees):
         X, box = self.X_, self.box
         if box is None:
             return X.min(axis=0), X.max(axis=0)
-        if np.shape(box) != (2,) or not -np.inf < box[0] <= X.min() <= X.max() <= box[1] < np.inf:
+        is_pair = np.shape(box) == (2,) and all(isinstance(end, Real) for end in box)
+        if not is_pair or not -np.inf < box[0] <= X.min() <= X.max() <= box[1] < np.inf:
             raise ValueError(
                 f"box must be a finite pair (low, high) around X, which runs from {X.min():g} to "
                 f"{X.max():g}, not {box!r}. Leave it out to fit the box to X."
             )
         return np.full(X.shape[1], float(box[0])), np.full(X.shape[1], float(box[1]))
+
+
+def _halving_trees(coordinates: Indices, low: Floats, high: Floats) -> Nodes:
+    """Complete trees on a box. Each row lists one tree's coordinates, level by level."""
+    T, cuts = len(coordinates), coordinates.size
+    feature, threshold = np.empty(cuts, dtype=int), np.empty(cuts)
+    low, high = np.tile(low, (T, 1)), np.tile(high, (T, 1))
+    while (n := len(low)) <= cuts:  # a level has n cells, whose cuts are numbered from n − T
+        cell, j = np.arange(n), coordinates[:, n // T - 1 : 2 * n // T - 1].ravel()
+        start, end = low[cell, j], high[cell, j]
+        feature[cell + n - T], threshold[cell + n - T] = j, midpoint(start, end)
+        low, high = low.repeat(2, axis=0), high.repeat(2, axis=0)
+        high[2 * cell, j] = low[2 * cell + 1, j] = start / 2 + end / 2
+    numbers = np.r_[np.arange(cuts), ~np.arange(n)]  # ~i marks leaf i
+    return Nodes(numbers[:T], feature, threshold, numbers[T:].reshape(-1, 2), np.zeros((n, 1)))

@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 
 from knnlab.arrays import Floats
 from knnlab.checks import (
@@ -22,18 +21,13 @@ from knnlab.checks import (
 )
 from knnlab.estimators.base import Regressor
 from knnlab.estimators.kernels import RADIAL_MERCER_KERNELS
-from knnlab.numerics.bandwidth import bandwidth_range, best_bandwidths, least
+from knnlab.numerics.bandwidth import bandwidth_range, best_bandwidths
 from knnlab.numerics.blocks import times
 from knnlab.numerics.distances import Distances
+from knnlab.numerics.penalty import best_lam, rows_to_choose_on
 from knnlab.numerics.ridge import RidgeSystem, loo_errors
-from knnlab.numerics.rows import shuffled
 
 KERNELS = (*RADIAL_MERCER_KERNELS, "linear", "polynomial")
-LAMS = np.geomspace(1e-8, 1e4, 49)  # those tried, in units of the mean of K(xᵢ, xᵢ)
-MOST_ROWS_TO_CHOOSE_ON = 2000
-# A penalty lam expects f to be as large as σ/√lam, and lets it swing that far where there are no
-# rows, which leave-one-out cannot see. So that may be at most this many times the size of y.
-SWING = 2
 
 
 class KernelRidge(Regressor):
@@ -129,8 +123,10 @@ class KernelRidge(Regressor):
         self._require_room(max(tables, 3) if callable(self.kernel) else tables)
         self._space = Distances(self.X_, str(self.kernel))
 
-        lam = number_or_loo("lam", self.lam)
-        self._has_intercept = lam is None if self.intercept is None else bool(self.intercept)
+        if self.intercept not in (None, True, False):
+            raise ValueError(f"intercept must be True, False or None, not {self.intercept!r}.")
+        lam = number_or_loo("lam", self.lam)  # None for "loo"
+        self._has_intercept = not lam if self.intercept is None else bool(self.intercept)
         if self.bandwidth is not None:
             h = number_or_loo("bandwidth", self.bandwidth)
         else:  # a linear kernel's bandwidth only rescales lam
@@ -138,24 +134,18 @@ class KernelRidge(Regressor):
         self.lam_, self.bandwidth_ = (lam, h) if lam and h else self._by_leave_one_out(lam, h)
 
     def _by_leave_one_out(self, lam: float | None, h: float | None) -> tuple[float, float]:
-        """A try costs m³, so only some rows of a large sample take part."""
         require_a_row_to_spare(len(self.X_))
-        most = min(MOST_ROWS_TO_CHOOSE_ON, max(2, self._most_rows(tables=4)))
-        rows = shuffled(self.X_, self.y_, np.random.default_rng(0))[:most]
-        X, y = self.X_[rows], self.y_[rows] - self.y_[rows].mean() * self._has_intercept
-        y /= linalg.norm(y) / np.sqrt(len(y)) or 1
+        X, y = rows_to_choose_on(self.X_, self.y_, self._most_rows(tables=4))
         trial = KernelRidge(1.0, 1.0, self.kernel, self._has_intercept, self.degree)._holding(X, y)
         trial._choose(tables=4)
 
         @cache
         def best_at(h: float) -> tuple[float, float]:
-            trial.bandwidth_ = h
-            G = trial._gram()
-            lams = np.array([lam]) if lam else LAMS * (G.diagonal().mean() or 1)
-            errors = loo_errors(G, y, lams, self._has_intercept)
-            if not lam and self.kernel in RADIAL_MERCER_KERNELS:
-                errors[errors > lams * SWING**2] = np.inf
-            return errors.min(), float(least(lams, errors).max())
+            trial.bandwidth_, is_radial = h, self.kernel in RADIAL_MERCER_KERNELS
+            try:
+                return best_lam(trial._gram(), y, lam, self._has_intercept, is_radial, len(self.X_))
+            except ValueError:  # lost to rounding. If every try is, the fit itself will say so.
+                return np.inf, lam or 1.0
 
         h = h or float(best_bandwidths(lambda h: best_at(h)[0], *bandwidth_range(X), 2, 1).max())
         return best_at(h)[1], h

@@ -1,4 +1,8 @@
-"""k-NN: give weight to the k nearest rows, and take their mean or their vote."""
+"""k-NN: give weight to the k nearest rows, and take their mean or their vote.
+
+`_space.nearest(Q, k, f)` measures and sorts, and returns `f(near)`. In `near`, each query has a row
+of neighbours, nearest first. Copies of a training row may stand there as one, with their seats.
+"""
 
 from collections.abc import Callable, Iterable
 

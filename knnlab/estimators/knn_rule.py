@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from knnlab.arrays import Floats, Indices, Labels, Seed
 from knnlab.checks import as_rng, at_most
-from knnlab.estimators.base import Estimator, accuracy, r_squared
+from knnlab.estimators.base import Estimator
+from knnlab.estimators.scores import accuracy, r_squared
 from knnlab.numerics.neighbours import Neighbours
 from knnlab.numerics.rows import shuffled
 from knnlab.numerics.search import Search

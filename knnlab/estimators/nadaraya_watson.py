@@ -1,6 +1,8 @@
-"""Nadaraya-Watson: the mean of the targets, weighted by a kernel around the query."""
+"""Nadaraya-Watson: the mean of the targets, weighted by a kernel around the query.
 
-import warnings
+`_weights` is the method. The base class, `Regressor`, multiplies them by the targets.
+"""
+
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +12,7 @@ from knnlab.arrays import Floats
 from knnlab.checks import each, number_or_loo, one_of, positive, require_a_row_to_spare
 from knnlab.estimators.base import Regressor
 from knnlab.estimators.kernels import SMOOTHING_KERNELS
-from knnlab.notices import EdgeWarning, EmptyWindowWarning
+from knnlab.notices import EdgeWarning, EmptyWindowWarning, warn
 from knnlab.numerics.bandwidth import bandwidth_range, best_bandwidths
 from knnlab.numerics.blocks import by_blocks, times
 from knnlab.numerics.distances import Distances
@@ -33,7 +35,7 @@ class NadarayaWatson(Regressor):
         self.bandwidth, self.kernel = bandwidth, kernel
 
     def _weights(self, Q: Floats, own: slice | None = None) -> Floats:
-        u = self._space.window(Q, self.bandwidth_, own)  # ‖x − xᵢ‖/h
+        u = self._space.window(Q, self.bandwidth_, own)
         K = SMOOTHING_KERNELS[self.kernel](u)
         return K / K.sum(axis=1, keepdims=True)
 
@@ -67,7 +69,7 @@ class NadarayaWatson(Regressor):
         if np.isnan(errors).any():
             widest = bandwidths[np.isnan(errors)].max()
             message = f"Up to bandwidth {widest:g} some row has an empty window, giving NaN."
-            warnings.warn(message, EmptyWindowWarning, stacklevel=2)
+            warn(message, EmptyWindowWarning)
         return errors
 
     @np.errstate(invalid="ignore")
@@ -96,11 +98,10 @@ class NadarayaWatson(Regressor):
         best = float(winners.max())  # of equally good fits, the smoothest
         if low in winners or high in winners:
             meaning = "one global fit" if best == high else "no smoothing beyond the nearest rows"
-            warnings.warn(
+            warn(
                 f"The best bandwidth, {best:.3g}, is at the edge of the range searched "
                 f"({low:.3g} to {high:.3g}): leave-one-out favours {meaning}.",
                 EdgeWarning,
-                stacklevel=4,
             )
         return best
 
@@ -109,10 +110,9 @@ class NadarayaWatson(Regressor):
 
     def _warn_if_empty(self, answers: Floats) -> Floats:
         if empty := np.isnan(answers.reshape(len(answers), -1)[:, 0]).sum():
-            warnings.warn(
+            warn(
                 f"With bandwidth {self.bandwidth_:g}, the window is empty for {empty} of "
                 f'{len(answers)} queries, which get NaN. Widen it, or use kernel="gaussian".',
                 EmptyWindowWarning,
-                stacklevel=4,
             )
         return answers

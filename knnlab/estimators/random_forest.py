@@ -1,4 +1,7 @@
-"""Random forests: draw rows for each tree, grow the trees greedily, and average them."""
+"""Random forests: draw rows for each tree, grow the trees greedily, and average them.
+
+The average is in `trees.py`, and the search for the best cuts is in `numerics/growing.py`.
+"""
 
 import numpy as np
 from numpy.random import Generator

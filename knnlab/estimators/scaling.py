@@ -58,7 +58,7 @@ class Standardiser(Estimator):
         """The rows in their own units again."""
         self._require_fit()
         names = list(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
-        return as_queries(X, self.n_features_in_, names) * self.scale_ + self.mean_
+        return as_queries(X, self.X_, names) * self.scale_ + self.mean_
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Labels:
         """The training columns' names, or x0, x1, … if they had none."""

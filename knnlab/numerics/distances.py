@@ -36,10 +36,6 @@ class Distances(Space):
         """X with each feature's values side by side in memory."""
         return np.ascontiguousarray(self.X.T)
 
-    @cached_property
-    def spans(self) -> Floats:
-        return np.ptp(self.columns, axis=1)
-
     def lengths(self, Q: Floats, h: float) -> Floats:
         """(queries, m): ‖q − x‖/h. The box is a cube, so its norm is the largest coordinate."""
         table = self._table(self.points(Q), self.bandwidth(h))
