@@ -103,7 +103,7 @@ def smoother_jobs() -> Iterator[Job]:
         ours = fit_predict(knnlab.NadarayaWatson(h), *sample)
         yield Job(
             f"Nadaraya-Watson, m = {m:,}, d = {d} / rbf_kernel",
-            2,
+            1.5,
             ours,
             [partial(by_rbf_kernel, *sample, h)],
         )
@@ -112,7 +112,7 @@ def smoother_jobs() -> Iterator[Job]:
         ours = fit_predict(knnlab.LocalLinear(h), *sample)
         yield Job(
             f"local linear, m = {m:,}, d = {d} / statsmodels",
-            8,
+            1.5,
             ours,
             [partial(by_statsmodels, *sample, h)],
         )

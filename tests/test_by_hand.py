@@ -7,6 +7,7 @@ from math import e, exp, log, log10, pi, sqrt
 
 import numpy as np
 import pytest
+from statistics_checks import assert_matches
 
 from knnlab import RegressionTree
 from knnlab.theory import (
@@ -17,6 +18,7 @@ from knnlab.theory import (
     no_free_lunch,
     problems,
     regression,
+    risk,
     simulation,
     trees,
 )
@@ -48,6 +50,7 @@ BY_HAND = [
     (linear_model.knn_limit, ([1, 2, 3],), (1 / 3, 1 / 3, 3 / 10)),
     (linear_model.knn_at_edge, (4, 4, 3), (1 / 2, 9 / 4 + 1 / 48)),  # a mean of 4 uniform inputs
     (linear_model.knn_variance_at_centre, (4, 4, 3), 9 / 4 + 1 / 48),
+    (no_free_lunch.grid, (1, 2.5), [[0], [0.4], [0.8]]),
     (no_free_lunch.average_risk, (2, 4), 9 / 32),
     (no_free_lunch.log10_grid_size, (3, 9.5), 3),
     (no_free_lunch.grid_lower_bound, (2, 2, 1), 9 / 32),
@@ -60,9 +63,18 @@ BY_HAND = [
     (hypercube.prob_holds, (log(0.5), 3, [1, 2]), (7 / 8, 1 / 2)),
     (hypercube.expected_kth_distance_max_norm, (3, 1, 2), 1 / 4),
     (hypercube.prob_near_boundary, (0.25, 3), 7 / 8),
+    (hypercube.closer_to_boundary_bound, (3, 2), 1 - 2 * (pi / 4) / 6),
+    (hypercube.log_points_needed, (np.log([0.5, 0.25]), [7 / 8, 7 / 16]), np.log([3, 2])),
     (hypercube.expected_boundary_distance, (3,), 1 / 8),
     (hypercube.prob_outside_bounding_box, (3, 3), 7 / 8),
     (regression.knn_risk_bound, (1600, 100, 4, 3, 5), 1 / 4 + 36 * sqrt(2) / pi * 9 / 4),
+    (
+        regression.bias_and_variance,
+        (np.array([[0.25, 0.75]]), np.array([4, 8]), np.array([5]), 2),
+        ([2], [2.5]),
+    ),
+    # At the edge the window is [0, ¼], where f has the mean 1/8 and the variance 1/192.
+    (regression.box_error, (lambda x: x, 0, 0.5, 1, 3), (1 / 64 + 9 + 1 / 192) / 4),
     (regression.knn_rate, (3, [0.5, 0]), (-2 / 5, -2 / 3)),
     (regression.kernel_shape, ("triangular", [-0.25, 2]), (0.75, 0)),
     (regression.edge_biases, ("box", 3), (3 / 4, -3 / 8)),
@@ -84,6 +96,13 @@ BY_HAND = [
         (np.array([[3, 9], [5, 4]]), np.array([[0, 2], [0, 0]]), np.array([1, 2])),
         (4, (9 + 4) / 2),
     ),
+    (problems.mean_error, (np.array([0.2, 0.7]), np.array([[0, 1], [1, 1]])), (0.25, 0.55)),
+    (problems.plane(1).squared_error, (np.array([4, 1]), np.array([[1], [0]])), 5),
+    (
+        problems.striped(problems.constant(0.2, 2), 4).eta,
+        (np.array([[0.1, 0], [0.3, 0]]),),
+        (0.2, 0.8),
+    ),
     (problems.shoreline, (1 / 6,), 0.75),
     (problems.shore().eta, (np.array([[0, 0.55], [0, 0], [0, 1]]),), (0.675, 0.15, 0.85)),
     (problems.ramp(2, 1.6).eta, (POINT,), 0.1),
@@ -100,6 +119,34 @@ BY_HAND = [
 )
 def test_formula(formula, arguments, value):
     np.testing.assert_allclose(formula(*arguments), value, rtol=1e-12, atol=1e-15)
+
+
+@pytest.mark.parametrize(
+    "problem, constant",
+    [
+        (problems.shore(), 3.5 * sqrt(1 + (3 * pi / 4) ** 2)),
+        (problems.constant(0.3), 0),
+        (problems.plane(9), 3),
+        (problems.wave(), 2 * pi),
+        (problems.hill(), 2.4 * 16 * 0.25 * exp(-8 * 0.25**2)),  # steepest at the radius ¼
+        (problems.ripple(), 6),
+    ],
+)
+def test_a_lipschitz_constant_is_the_steepest_slope(problem, constant):
+    assert problem.lipschitz == pytest.approx(constant)
+
+
+def test_samples_have_their_stated_surface_and_noise():
+    u, wave = problems.Inputs(2, intrinsic=1).inputs(9, seed=0).T
+    assert wave == pytest.approx((1 + np.sin(pi * u + 1)) / 2)
+    X, y = problems.plane(1, noise=3).sample(5000, seed=0)
+    assert_matches(simulation.mean_of((y - X[:, 0]) ** 2), 9)
+
+
+def test_the_lowest_rung_is_the_exact_risk_and_the_highest_have_no_error():
+    rungs = risk.ladder(problems.ramp(), 1, 2, runs=2000, seed=0)
+    assert_matches(rungs[0], 1 / 3 + 11 / 120)
+    assert not rungs.se[4:].any()
 
 
 def test_the_best_k_balances_bias_and_noise():

@@ -94,6 +94,14 @@ def test_copied_rows_do_not_mislead_kernel_ridge_but_repeated_trials_count():
     assert KernelRidge().fit(x, 10 * x).predict([0.5, 8.5]) == pytest.approx([5, 85], rel=0.01)
     x, y = np.repeat([0, 0, 1, 1], [90, 10, 10, 90]), np.repeat([0, 1, 0, 1], [90, 10, 10, 90])
     assert KernelRidge().fit(x, y).predict([0, 1]) == pytest.approx([0.1, 0.9], abs=0.03)
+    levels = x + 2 * (np.arange(200) % 10)  # each has both targets, so only their counts tell
+    assert KernelRidge().fit(levels, y).score(levels, y) > 0.5
+
+
+def test_a_linear_kernels_choice_ignores_the_unit_of_x():
+    X, y = problems.plane(2).sample(40, 0)
+    fits = [KernelRidge(kernel="linear").fit(X * unit, y).predict(X * unit) for unit in (1, 1e9)]
+    assert fits[0] == pytest.approx(fits[1])
 
 
 def test_a_bandwidth_that_rounding_spoils_is_passed_over():

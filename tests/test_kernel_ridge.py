@@ -71,7 +71,7 @@ def test_a_tiny_lam_interpolates_where_that_is_well_posed():
         (KernelRidge(1, kernel="polynomial"), [0, 1e200], "not all finite"),
         (KernelRidge(1, kernel="linear"), 1e9 + np.arange(5), "lam = 1 is lost"),
         (KernelRidge(1e-15), [0, 1, 1], "lam = 1e-15 is lost"),
-        (KernelRidge(), np.arange(200_000), "320,000 MB|1,280,000 MB"),
+        (KernelRidge(), np.arange(200_000), "320,000 MB.*11,180 rows|1,280,000 MB.*5,590 rows"),
         (KernelRidge(bandwidth=-1), X, "bandwidth"),
     ],
 )

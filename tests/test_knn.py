@@ -122,6 +122,13 @@ def test_memory_is_bounded_by_blocks(d, spread):
     assert peak < len(X) ** 2 * 8 / 4
 
 
+def test_the_curve_counts_a_pair_of_copies_twice_where_nothing_else_ties():
+    x = np.repeat([0, 1, 3, 7, 15], [5, 2, 1, 2, 1])
+    y, ks = np.arange(11.0) ** 2, range(1, 11)
+    each = [np.mean((KNNRegressor(k).fit(x, y).loo_predict() - y) ** 2) for k in ks]
+    assert [KNNRegressor().loo_curve(x, y, [k])[0] for k in ks] == pytest.approx(each)
+
+
 def test_loo_curve_leaves_a_fitted_model_alone():
     model = KNNRegressor(1).fit([0, 1], [5, 6])
     model.loo_curve([0, 1, 2, 3], [0, 0, 0, 0], [1, 2])

@@ -52,6 +52,17 @@ def test_the_manuals_links_and_citations_lead_somewhere():
         assert set(re.findall(STATEMENT, text)) <= stated, page.name
 
 
+@pytest.mark.parametrize("name", list(LESSONS)[1:])
+def test_each_lesson_shows_source_that_is_in_the_file_it_names(name):
+    outputs = [output for cell in LESSONS[name].cells for output in cell.get("outputs", [])]
+    shown = "".join(output.get("data", {}).get("text/markdown", "") for output in outputs)
+    parts = re.findall(r"# (knnlab/\S+\.py)\n(.*?)(?=# knnlab/|```)", shown, re.S)
+    assert parts
+    for path, code in parts:
+        source = (ROOT / path).read_text(encoding="utf-8")
+        assert all(line.strip() in source for line in code.splitlines())
+
+
 def test_the_course_map_lists_every_lesson():
     first, *others = LESSONS
     assert [name for name in others if f"]({name})" not in prose(LESSONS[first])] == []

@@ -61,6 +61,16 @@ def test_kernel_ridge_counts_its_gram_matrix_beside_the_weights():
         model.weights(X)
 
 
+def test_a_forest_counts_itself_beside_the_weights():
+    X, y = problems.wave().sample(2500, 0)
+    forest = knnlab.RandomForest(100, min_leaf=1, seed=0).fit(X, y)
+    held = sum(table.nbytes for table in forest.nodes_) + peak_bytes(lambda: forest.weights(X[:1]))
+    with pytest.raises(ValueError, match="would need") as refusal:
+        forest.weights(np.zeros(50_000))  # exactly 1,000 MB by themselves
+    stated = int(str(refusal.value).split("need ")[1].split()[0].replace(",", ""))
+    assert stated == pytest.approx(1000 + held / 1e6, abs=2)
+
+
 @pytest.mark.parametrize("rule", [knnlab.RandomForest, knnlab.ClassificationForest])
 def test_a_forest_is_refused_if_two_copies_of_it_might_not_fit(rule):
     X, y = np.random.default_rng(0).random((2, 3000))

@@ -115,12 +115,12 @@ def test_local_linears_weights_sum_to_one_in_nearly_singular_windows(d, h):
 
 
 def test_kernels_by_hand():
-    u = np.array([0, -0.5, 0.8, 1, -2])
+    u = np.array([0, -0.5, 0.6, 1, -2])
     by_hand = {
-        "gaussian": np.exp([0, -0.125, -0.32, -0.5, -2]),
+        "gaussian": np.exp([0, -0.125, -0.18, -0.5, -2]),
         "box": [1, 1, 0, 0, 0],
-        "epanechnikov": [1, 0.75, 0.36, 0, 0],
-        "triangular": [1, 0.5, 0.2, 0, 0],
+        "epanechnikov": [1, 0.75, 0.64, 0, 0],
+        "triangular": [1, 0.5, 0.4, 0, 0],
     }
     for name, K in SMOOTHING_KERNELS.items():
         assert K(u) == pytest.approx(by_hand[name])
@@ -168,6 +168,8 @@ def test_the_search_says_when_it_ends_at_an_edge_or_cannot_run():
         NadarayaWatson().fit([1, 1], [2, 3])
     with pytest.raises(ValueError, match=r"100,000.*subset"):
         NadarayaWatson().fit(np.arange(100_000), np.arange(100_000))
+    with pytest.raises(ValueError, match="can afford 5,000 rows"):
+        LocalLinear().fit(np.zeros((5001, 10)), np.zeros(5001))
 
 
 @pytest.mark.parametrize(

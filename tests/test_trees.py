@@ -82,6 +82,15 @@ def test_each_tree_of_a_forest_is_scikit_learns_tree_on_its_draw():
         assert ours[counts > 0] == pytest.approx(theirs.predict(X[counts > 0]))
 
 
+def test_a_voting_tree_counts_a_row_as_often_as_it_drew_it():
+    X, y = problems.shore().sample(500, 0)
+    X = X.astype(np.float32)
+    forest = ClassificationForest(1, min_leaf=30, seed=0).fit(X, y)
+    (counts,) = forest.counts_
+    theirs = tree.DecisionTreeClassifier(min_samples_leaf=30).fit(X, y, sample_weight=counts)
+    assert forest.predict_proba(X[counts > 0]) == pytest.approx(theirs.predict_proba(X[counts > 0]))
+
+
 def test_random_features_give_the_risk_of_scikit_learns_forest():
     problem = problems.wave(5)
 

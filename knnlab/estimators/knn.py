@@ -43,7 +43,7 @@ class _KNN(Weighted):
         ones = np.ones_like(rho)
         if self.weighting == "uniform":
             return ones
-        # ρ₍₁₎/ρ, so that rows at distance 0 take everything.
+        # The least ρ over each ρ, so that rows at distance 0 take everything.
         return np.divide(rho[:, :1], rho, out=ones, where=rho > 0)
 
     def _weights(self, Q: Floats) -> Floats:
@@ -79,7 +79,7 @@ class KNNRegressor(_KNN, Regressor):
         return self._space.nearest(Q, self.k, self._mean)
 
     def _mean(self, near: Neighbours) -> Floats:
-        return np.vecdot(self._shares(near), near.y)  # Σ wᵢ y₍ᵢ₎
+        return np.vecdot(self._shares(near), near.y)  # Σ wᵢyᵢ
 
     def loo_predict(self) -> Floats:
         """Each training row's prediction from all the other rows."""

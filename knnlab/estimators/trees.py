@@ -49,7 +49,10 @@ class RegressionTrees(Trees, Regressor):
 
     def weights(self, Q: ArrayLike) -> Floats:
         """Each tree shares its part of the weight among the rows in the query's leaf."""
-        Q = self._queries_to_weigh(Q)
+        self._require_fit()
+        # Beside the weights stand the trees, and four numbers for each row in each tree.
+        held = sum(table.nbytes for table in self.nodes_) // 8 + 4 * self.counts_.size
+        Q = self._queries_to_weigh(Q, held)
         members = self.nodes_.membership(self.X_, self.counts_).T.tocsr()
         sizes = np.maximum(members.sum(axis=1), 1)
 

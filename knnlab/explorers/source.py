@@ -8,6 +8,14 @@ from typing import Any
 
 from IPython.display import Markdown, display
 
+# On a narrow screen, JupyterLab would otherwise break the lines in the middle of words.
+SCROLLING = """<div style="overflow-x:auto"><div style="width:max-content;min-width:100%">
+
+```python
+{}```
+
+</div></div>"""
+
 
 def show_source(*functions: Callable[..., Any]) -> None:
     """Display these functions or methods as they are written, under the names of their files."""
@@ -15,4 +23,4 @@ def show_source(*functions: Callable[..., Any]) -> None:
         f"# {module.replace('.', '/')}.py\n\n" + "\n".join(dedent(getsource(f)) for f in group)
         for module, group in groupby(functions, key=lambda f: f.__module__)
     ]
-    display(Markdown("```python\n" + "\n".join(parts) + "```"))
+    display(Markdown(SCROLLING.format("\n".join(parts))))
