@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knnlab.numerics.bandwidth import best_bandwidths
-from knnlab.numerics.blocks import blocks, by_blocks, in_threads
+from knnlab.numerics.blocks import blocks, by_blocks, in_threads, product
 from knnlab.numerics.distances import Distances
 from knnlab.numerics.planes import tilt
 from knnlab.numerics.ridge import RidgeSystem, loo_errors
@@ -112,3 +112,10 @@ def test_the_bandwidth_search_finds_the_deeper_of_two_dips(best):
 
     found = best_bandwidths(error, 0.01, 100, points=2, halvings=5)
     assert abs(np.log2(found / best)).max() <= 2**-6 + 0.002  # half the last step, or a tie
+
+
+@pytest.mark.parametrize("rows, inner", [(1, 4), (1, 50), (3, 4)])
+def test_a_product_in_parts_is_the_product(rows, inner):
+    rng = np.random.default_rng(0)
+    A, B = rng.random((rows, inner)), rng.random((inner, 150_001))
+    np.testing.assert_allclose(product(A, B), A @ B)

@@ -74,6 +74,16 @@ def by_blocks(
     return result
 
 
+def product(A: Floats, B: Floats) -> Floats:
+    """A @ B. One row against very many goes in parts, since BLAS's threads would fight ours."""
+    if len(A) > 1 or len(B) > NARROW:
+        return A @ B
+    table = np.empty((1, B.shape[1]))
+    for part in blocks(B.shape[1], len(B), BLOCK_ENTRIES // 2):
+        np.matmul(A, B[:, part], out=table[:, part])
+    return table
+
+
 def times(W: Floats, y: Floats) -> Floats:
     """W @ y, in a way that lets other threads run even if W has one row."""
     return np.einsum("qi,i->q", W, y)

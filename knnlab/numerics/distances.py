@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from knnlab.arrays import Floats
-from knnlab.numerics.blocks import NARROW
+from knnlab.numerics.blocks import NARROW, product
 from knnlab.numerics.space import RELATIVE_ROUNDING, Space, typical_row
 
 # A matrix product errs by about ε(‖q‖² + ‖x‖²), and the rows x that matter are those near q.
@@ -65,7 +65,7 @@ class Distances(Space):
             centred = np.subtract(Q, self._centre, out=left[:, :-2])
             left[:, -2] = squares = np.vecdot(centred, centred)
             if squares.max() <= (PRODUCT_REACH * h) ** 2:
-                return (left * h**-2) @ self._right
+                return product(left * h**-2, self._right)
             return cdist(Q, self.X, "sqeuclidean") * h**-2
         u = cdist(Q, self.X, "chebyshev" if self.kernel == "box" else "euclidean") / h
         if edge := EDGES.get(self.kernel):  # rounding must not move a row across it
