@@ -33,7 +33,7 @@ site slides scripts: $(VENV)/.for-site
 
 bench: $(VENV)/.for-test
 	"$(BIN)/python" -m pip install --quiet -e ".[bench]"
-	for name in sliders lessons estimators shapes growth; do "$(BIN)/python" -m benchmarks.$$name || exit; done
+	for name in sliders lessons estimators shapes growth error_bars; do "$(BIN)/python" -m benchmarks.$$name || exit; done
 
 binder-link:
 	@$(PYTHON) tools/binder_link.py

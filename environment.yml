@@ -12,6 +12,7 @@ dependencies:
   - jupyterlab>=4.4.4,<5
   - matplotlib-base>=3.10.7,<4
   - numpy>=2.1,<3
+  - openpyxl>=3.1.5,<4
   - pandas>=2.2.3,<4
   - pillow>=11,<14
   - scikit-learn>=1.6,<2

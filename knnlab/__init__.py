@@ -10,7 +10,7 @@ from knnlab.estimators.nadaraya_watson import NadarayaWatson
 from knnlab.estimators.random_forest import ClassificationForest, RandomForest
 from knnlab.estimators.scaling import Standardiser
 from knnlab.estimators.trees import ClassificationTree, RegressionTree
-from knnlab.notices import EdgeWarning, EmptyWindowWarning
+from knnlab.notices import EdgeWarning, EmptyWindowWarning, OutsideWarning
 from knnlab.practice.comparison import compare
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "KernelRidge",
     "LocalLinear",
     "NadarayaWatson",
+    "OutsideWarning",
     "RandomForest",
     "RegressionTree",
     "Standardiser",

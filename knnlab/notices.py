@@ -13,6 +13,10 @@ class EdgeWarning(UserWarning):
     """The best bandwidth is at one end of the range that was searched."""
 
 
+class OutsideWarning(Warning):
+    """A new row lies outside the training data, where the measured error does not apply."""
+
+
 def warn(message: str, kind: type[Warning]) -> None:
     """Warn at the user's own line, however many calls lie between."""
     modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from knnlab.arrays import Floats, Indices, Labels
+from knnlab.arrays import Floats, Indices, Labels, Mask
 from knnlab.decimals import restore_decimals
 
 
@@ -14,10 +14,14 @@ def column_names(table: Any) -> list[Any] | None:
     return list(table.columns) if hasattr(table, "columns") else None
 
 
-def as_table(values: Any, name: str) -> Floats:
-    """A float64 table of finite numbers, a row for each point. Flat input is one column."""
-    table = _finite_table(values, name)
-    return restore_decimals(table, _type_names(values, table), like=table)
+def as_table(values: Any, name: str, missing: Mask | None = None) -> Floats:
+    """A float64 table of finite numbers, a row for each point. Flat input is one column.
+
+    The cells marked as `missing` become NaN.
+    """
+    table = _finite_table(values, name, missing)
+    table = restore_decimals(table, _type_names(values, table), like=table)
+    return table if missing is None else np.where(missing, np.nan, table)
 
 
 def _type_names(values: Any, table: Floats) -> Labels:
@@ -26,7 +30,7 @@ def _type_names(values: Any, table: Floats) -> Labels:
     return np.full(table.shape[1], str(getattr(values, "dtype", "")).lower())
 
 
-def _finite_table(values: Any, name: str) -> Floats:
+def _finite_table(values: Any, name: str, missing: Mask | None = None) -> Floats:
     if issparse(values):
         raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
@@ -47,6 +51,8 @@ def _finite_table(values: Any, name: str) -> Floats:
         table = np.array(cells, dtype=float, order="C")
     except (TypeError, ValueError):
         table = np.vectorize(_number_or_nan, otypes=[float])(cells)
+    if missing is not None:
+        table[missing] = 0
     if not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]
         heading = (column_names(values) or range(table.shape[1]))[column]

@@ -18,7 +18,7 @@ LONG_WORK = {
     "trying bandwidths 50%": lambda: knnlab.LocalLinear().loo_curve(X, Y, [1, 2]),
     "choosing the bandwidth": lambda: knnlab.KernelRidge().fit(X, Y),
     "growing trees": lambda: knnlab.RandomForest().fit(X, Y),
-    "comparing 50% · growing trees": lambda: knnlab.compare(X, Y),
+    "comparing 67% · growing trees": lambda: knnlab.compare(X, Y),
 }
 
 

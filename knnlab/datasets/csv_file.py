@@ -1,18 +1,24 @@
-"""Read a user's table. Whatever is ambiguous is refused, with its line and the option to pass."""
+"""Read a user's table, and give an account of it. Only what is ambiguous is refused."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from knnlab.datasets.csv_layout import Column, Table, plain, read_text, with_header
+from knnlab.checks import require_room, whole_number
+from knnlab.datasets import spellings, totals
+from knnlab.datasets.account import Account, listed, short, some
+from knnlab.datasets.columns import TextColumn
+from knnlab.datasets.header import Column, Table, with_header
+from knnlab.datasets.new_rows import CATEGORY_MARK, remember
+from knnlab.datasets.readings import COMMA, POINT, Reading, plain
+from knnlab.datasets.sheet import read_sheet
+from knnlab.progress import progress
 
 MAX_CATEGORIES = 100
-CATEGORY_MARK = " = "  # as in the one-hot column "sex = female"
 NA_VALUES = ("", "NA", "N/A", "#N/A", "NaN", "?")
+LARGE_TABLE = 25_000_000  # numbers. Beyond it, columns of 0s and 1s are float32
 
 
 def load_csv(
@@ -21,163 +27,186 @@ def load_csv(
     *,
     drop: Collection[str] = (),
     one_hot: Collection[str] = (),
+    index_col: str | None = None,
     drop_missing: bool = False,
-    na_values: Collection[str] = NA_VALUES,
+    na_values: Collection[str | float] = NA_VALUES,
     text_target: bool = False,
-    decimal: str = ".",
-    thousands: str = "",
+    decimal: str | None = None,
+    thousands: str | None = None,
+    dayfirst: bool | None = None,
     encoding: str = "utf-8",
+    names: Sequence[str] | None = None,
     skiprows: int = 0,
     skipfooter: int | None = None,
 ) -> tuple[Table, Column]:
-    """The features X (a DataFrame of floats) and the column `target` (a Series) of a CSV file.
+    """The features X (a DataFrame of floats) and the column `target` of a CSV or .xlsx file.
 
-    Commas, semicolons or tabs may separate the cells. Column names are trimmed and put in lower
-    case, and empty rows are skipped. Nothing else is changed unless you ask:
+    It prints what it read as what, and what it left out. Column names are put in lower case.
+    A date becomes days since 1970, a category becomes columns of 0s and 1s, and a missing
+    feature is NaN. An ordinary file needs none of the options:
 
     - `drop`: columns to leave out.
-    - `one_hot`: columns to turn into one column of 0s and 1s for each value.
-    - `drop_missing`: leave out the rows that hold one of `na_values`, and say how many.
+    - `one_hot`: columns to take as categories, exactly as they are written.
+    - `index_col`: a column that labels the rows, as `X.index`, and is no feature.
+    - `drop_missing`: leave out the rows that lack a feature. `na_values` are the marks for that.
     - `text_target`: take the target's cells as class names, exactly as they are written.
-    - `decimal`, `thousands`, `encoding`, `skiprows`, `skipfooter`: as in `pandas.read_csv`.
+    - `decimal`, `thousands`, `dayfirst`: settle a column that can be read in two ways.
+    - `encoding`, `names`, `skiprows`, `skipfooter`: as in `pandas.read_csv`.
     """
-    target, drop, one_hot = plain(target), _names(drop), _names(one_hot)
-    table = with_header(read_text(Path(path).expanduser(), encoding), target, skiprows, drop)
-    if unknown := [name for name in drop + one_hot if name not in table or name == target]:
-        features = [name for name in table if name != target]
-        raise ValueError(f"There is no feature {unknown[0]!r}. The features are {features}.")
-    table = table.drop(columns=drop).iloc[: len(table) - (skipfooter or 0)]
-    if table.shape[1] < 2:
-        raise ValueError(f"There is no column besides {target!r} to predict it from.")
-
-    missing = table.apply(lambda cells: cells.str.lower().isin(_names(na_values)))
-    numbers = table.apply(_numbers, args=(decimal, thousands))
-    if skipfooter is None:
-        _refuse_totals(numbers)
-    is_text = numbers.isna() & ~missing
-    for name in table.columns.difference(one_hot + [target] * text_target, sort=False):
-        _refuse_stray_text(table[name][is_text[name]], numbers[name].count(), name == target)
-    if text := [name for name in table if name not in (target, *one_hot) and is_text[name].any()]:
-        raise ValueError(
-            f"The columns {text} hold text, such as {table[text[0]][is_text[text[0]]].iloc[0]!r}. "
-            f"Pass drop={text} to leave them out, or one_hot={text} if they are categories. "
-            "If they are dates, or numbers with units, make them plain numbers in the file."
-        )
-
-    complete = _complete_rows(table, missing, drop_missing)
-    table, numbers = table[complete], numbers[complete]
-    is_label = text_target or is_text[target].any()
-    if is_label and not text_target:
-        _refuse_case_variants(table[target])
-    X = numbers.drop(columns=[target, *one_hot]).join([_one_hot(table[name]) for name in one_hot])
-    y = (table if is_label else numbers)[target]
-    if not is_label and (y % 1 == 0).all() and y.abs().max() < 2**53:
-        y = y.astype("int64")
-    return X.reset_index(drop=True), y.reset_index(drop=True)
-
-
-def _names(names: Collection[str]) -> list[str]:
-    return [plain(name) for name in ([names] if isinstance(names, str) else names)]
-
-
-def _numbers(cells: Column, decimal: str, thousands: str) -> Column:
-    """Each cell's finite number, or NaN."""
     import pandas as pd
 
-    if thousands:
-        cells = cells.str.replace(
-            rf"(?<=\d){re.escape(thousands)}(?=\d{{3}}(?!\d))", "", regex=True
-        )
-    if decimal != ".":
-        cells = cells.str.translate(str.maketrans({decimal: ".", ".": "?"}))
-    numbers = pd.to_numeric(cells.str.replace("−", "-"), errors="coerce").astype(float)
-    return numbers.where(np.isfinite(numbers))
+    file, target, account = Path(path).expanduser(), plain(target), Account()
+    drop, one_hot, labelling = _names(drop), _names(one_hot), _names(index_col or ())
+    missing = {"", *_names(na_values)}
+    skipped = whole_number("skiprows", skiprows, 0), whole_number("skipfooter", skipfooter or 0, 0)
+    sheet = read_sheet(file, target, encoding, *skipped)
+    cells, separator = with_header(sheet, target, names, drop, account), sheet.separator
+    del sheet  # it takes more memory than all the rest
+    features = [name for name in cells if name != target]
+    for name in [*one_hot, *labelling, *(n for n in drop if not n.startswith("column "))]:
+        if name not in features:
+            raise ValueError(f"There is no feature {name!r}. They are {listed(features, 30)}.")
+
+    cells = _without(cells, totals.notes(cells, missing), "no case", account)
+    if skipfooter != 0:
+        cells = _without(cells, totals.footer(cells), "totals or notes", account)
+    marks, asked = _styles(decimal, thousands, dayfirst)
+    columns = {name: TextColumn(cells[name], missing, marks) for name in cells if name not in drop}
+    as_written = {*one_hot, *labelling, *[target] * text_target}
+    usual = {POINT} if separator in (",", " ", "") else set()
+    _read([c for c in columns.values() if c.name not in as_written], target, asked, usual)
+    numbers = pd.DataFrame({n: c.numbers() for n, c in columns.items() if c.reading}, cells.index)
+    values = {
+        name: numbers[name] if column.reading else column.labels(name in as_written)
+        for name, column in columns.items()
+    }
+    table = pd.DataFrame(values, copy=False)
+    if skipfooter != 0 and len(numbers.columns):
+        table = _without(table, totals.sums(cells, numbers), "totals", account)
+    table = _without(table, table.index[table[target].isna()], "no target", account)
+
+    readings = {name: column.kept_reading() for name, column in columns.items()}
+    for name in [name for name in columns if name not in (target, *labelling)]:
+        if reason := _why_no_feature(table[name], columns[name], name in one_hot):
+            account.add("left out", f"{short(name)} ({reason})")
+            del table[name], readings[name]
+    if drop_missing:
+        lost = table.index[table.isna().any(axis=1)]
+        table = _without(table, lost, f"{len(lost):,} rows with missing values", account)
+    if not (features := [name for name in table if name not in (target, *labelling)]):
+        raise ValueError(f"There is no column besides {target!r} to predict it from.\n{account}")
+
+    for name in [target, *features]:
+        _describe(table[name], columns[name], readings[name], name == target, account)
+    table.index = pd.Index(table[labelling[0]]) if labelling else pd.RangeIndex(len(table))
+    X = _encoded(table[features], readings)
+    remember(X, {name: readings[name] for name in features})
+    print(f"{file.name}: {len(X):,} rows.\n{account}")
+    return X, _whole_if_exact(table[target])
 
 
-def _refuse_stray_text(text: Column, numbers: int, is_target: bool) -> None:
-    """Text that looks like numbers, or that stands among them, is a misreading and no category."""
-    if text.empty:
-        return
-    where = f"Line {text.index[0]} has {text.iloc[0]!r} in the column {text.name!r}"
-    or_labels = " If these are class names, pass text_target=True." * is_target
-    if text.str.fullmatch(r"[-+−]?[\d.,' \u00a0]*\d([eE][-+]?\d+)?").all():
-        raise ValueError(
-            f'{where}. Say how its numbers are written: decimal="," for a decimal comma, and '
-            f'thousands="," (or "." or " ") for a mark between groups of digits.{or_labels}'
-        )
-    if numbers > len(text):
-        raise ValueError(
-            f"{where}, which otherwise holds numbers. Correct it or, if it means that the value "
-            f'is missing, pass na_values=["", {text.iloc[0]!r}].{or_labels}'
-        )
+def _names(names: Collection[object]) -> list[str]:
+    return [plain(name) for name in ([names] if np.isscalar(names) else names)]
 
 
-def _refuse_totals(numbers: Table) -> None:
-    last, above = numbers.iloc[-1].dropna(), numbers.iloc[:-1]
-    is_sum = np.isclose(last, above[last.index].sum(), rtol=1e-4, atol=0)
-    has_parts = (above[last.index].abs() > 0).sum() >= 3
-    if (is_sum & has_parts).any() and is_sum.mean() > 0.5:
-        raise ValueError(
-            f"Line {last.name} holds the totals of the lines above. Pass skipfooter=1 to leave it "
-            "out, or skipfooter=0 if it is a case like the others."
-        )
+def _styles(
+    decimal: str | None, thousands: str | None, dayfirst: bool | None
+) -> tuple[tuple[str, ...], set[str]]:
+    """The ways to write numbers that are tried, and the styles that the options ask for."""
+    if (decimal and (len(decimal) > 1 or decimal == thousands)) or len(thousands or "") > 1:
+        raise ValueError('decimal and thousands must be two different marks, such as "," and ".".')
+    asked = set() if dayfirst is None else {"day first" if dayfirst else "month first"}
+    marks = [POINT, COMMA]
+    if decimal or thousands:
+        decimal = decimal or ("," if thousands == "." else ".")
+        style = decimal + ("." if decimal == "," else ",")
+        style += thousands if thousands and thousands not in style + " '" else ""
+        marks = [style, *(other for other in marks if other[0] != decimal)]
+        asked.add(style)
+    return tuple(marks), asked
 
 
-def _complete_rows(table: Table, missing: Table, drop_missing: bool) -> Column:
-    complete = ~missing.any(axis=1)
-    if complete.all():
-        return complete
-    line, lost = complete.idxmin(), f"{(~complete).sum():,} of {len(table):,} rows"
-    name, counts = missing.loc[line].idxmax(), missing.sum()[missing.any()].to_dict()
-    if not (drop_missing and complete.any()):
-        raise ValueError(
-            f"{lost} have missing values, first {table.loc[line, name]!r} on line {line} in "
-            f"{name!r}. By column: {counts}. Pass drop_missing=True to leave those rows out, "
-            'drop=[...] to leave out columns, or na_values=[""] if that is a real value.'
-        )
-    print(f"Left out {lost} with missing values. By column: {counts}.")
-    return complete
-
-
-def _refuse_case_variants(labels: Column) -> None:
-    distinct = labels.drop_duplicates()
-    if not (clashing := distinct[distinct.str.lower().duplicated(keep=False)]).empty:
-        raise ValueError(
-            f"The labels {sorted(clashing, key=str.lower)} differ only in letter case. Correct "
-            "them, or pass text_target=True if they are different classes."
-        )
-
-
-def _one_hot(cells: Column) -> Table:
-    import pandas as pd
-
-    if (categories := cells.nunique()) > MAX_CATEGORIES:
-        raise ValueError(
-            f"The column {cells.name!r} has {categories:,} different values, and one_hot allows "
-            f"{MAX_CATEGORIES}. If it identifies the rows, put it in drop. If it holds dates, "
-            "turn them into numbers, such as years."
-        )
-    return pd.get_dummies(cells, prefix=cells.name, prefix_sep=CATEGORY_MARK, dtype=float)
-
-
-def like_loaded(rows: Table | dict[str, Any], columns: list[Any]) -> Table:
-    """New rows, written as they would be in the file, in the `columns` that `load_csv` made."""
-    import pandas as pd
-
-    if isinstance(rows, dict | pd.Series):
-        rows = pd.DataFrame({name: np.atleast_1d(cells) for name, cells in rows.items()})
-    given, made = {plain(name): rows[name] for name in rows}, {}
+def _read(columns: list[TextColumn], target: str, asked: set[str], usual: set[str]) -> None:
+    """Read each column, and let those that can be read in one way only speak for the others."""
+    with progress("reading", len(columns)) as reached:
+        for done, column in enumerate(columns, 1):
+            column.read(column.name == target)
+            reached(done)
+    shown = {c.reading.styles[0] for c in columns if c.reading and len(c.reading.styles) == 1}
     for column in columns:
-        name, mark, category = str(column).partition(CATEGORY_MARK)
-        if column in rows or plain(column) in given:
-            made[column] = rows[column] if column in rows else given[plain(column)]
-        elif mark and name in given:
-            cells = given[name].astype(str).str.strip()
-            if unknown := [cell for cell in cells.unique() if f"{name}{mark}{cell}" not in columns]:
-                raise ValueError(
-                    f"The table had no {name} called {unknown[0]!r}. Use one that it had."
-                )
-            made[column] = 1.0 * (cells == category)
-        else:
-            raise ValueError(f"The new rows have no column {name!r}. They have {list(rows)}.")
-    return pd.DataFrame(made)
+        if column.reading:
+            column.settle(asked, shown, usual if not {POINT, COMMA} <= shown else set())
+
+
+def _without(table: Table, lines: Column, reason: str, account: Account) -> Table:
+    account.leave_out_lines(lines, reason)
+    if len(lines) == len(table):
+        raise ValueError(f"No rows are left.\n{account}")
+    return table.drop(index=lines) if len(lines) else table
+
+
+def _why_no_feature(values: Column, column: TextColumn, is_asked: bool) -> str:
+    distinct, rows = values.nunique(), values.count()
+    if not rows:
+        return "empty"
+    if is_asked and distinct > MAX_CATEGORIES:
+        raise ValueError(
+            f"The column {column.name!r} has {distinct:,} different values, and one_hot allows "
+            f"{MAX_CATEGORIES}. Take it out of one_hot, or merge its rare values."
+        )
+    if column.reading:
+        is_count = (
+            column.reading.kind == "number" and distinct == len(values) and not any(values % 1)
+        )
+        return "it numbers the rows" if column.name == "column 1" and is_count else ""
+    if is_asked or distinct <= min(MAX_CATEGORIES, max(3, rows / 2)):
+        return "" if is_asked or distinct < max(2, rows) else "text that never repeats"
+    return f"{'numbers mixed with text' if column.is_mixed else 'text'}, with {distinct:,} values"
+
+
+def _describe(
+    values: Column, column: TextColumn, reading: Reading, is_target: bool, account: Account
+) -> None:
+    name = short(column.name)
+    if reading.kind == "category":
+        levels = sorted(values.dropna().unique())
+        heading, detail = "categories", some((short(level, 20) for level in levels), 3)
+        spellings_seen = column.cells[values.dropna().index].nunique()
+        detail += ", spelt in several ways" * (spellings_seen > len(levels))
+    elif reading.kind == "date":
+        span = f"{spellings.as_date(values.min())} to {spellings.as_date(values.max())}"
+        heading, detail = "dates", f"{span}, as days since 1970"
+    else:
+        value = f"{reading.value(reading.example, reading.styles[0]):.12g}"
+        is_plain = set(reading.example) <= set("0123456789-+.eE") and not reading.looks_decimal
+        heading, detail = "numbers", "" if is_plain else f"{reading.example!r} is {value}"
+        detail += " hours" * (reading.kind == "time")
+    if is_target:
+        heading, detail = "target", detail or "numbers"
+    account.add(heading, f"{name} ({detail})" if detail else name)
+    if values.hasnans:
+        marks = [text for text in column.cells[values.index[values.isna()]].unique() if text]
+        account.add(
+            "missing", f"{values.isna().sum():,} of {name}" + f" ({listed(marks)})" * bool(marks)
+        )
+
+
+def _encoded(table: Table, readings: dict[str, Reading]) -> Table:
+    import pandas as pd
+
+    categories = [name for name in table if readings[name].kind == "category"]
+    dummies, rows = sum(table[name].nunique() for name in categories), len(table)
+    what = f"{rows:,} rows with {dummies:,} columns for their categories"
+    require_room(what, 4 * rows * dummies, "Drop some, or load a random sample of the rows.")
+    is_large = rows * dummies > LARGE_TABLE
+    X = {name: table[name].to_numpy() for name in table if name not in categories}
+    for name in categories:
+        one = np.where(table[name].isna(), np.nan, 1).astype("f4" if is_large else "f8")
+        levels = pd.get_dummies(table[name], name, CATEGORY_MARK)
+        X |= {column: one * is_level.to_numpy() for column, is_level in levels.items()}
+    return pd.DataFrame(X, table.index, copy=not is_large)
+
+
+def _whole_if_exact(y: Column) -> Column:
+    is_whole = y.dtype == float and (y % 1 == 0).all() and y.abs().max() < 2**53
+    return y.astype("int64") if is_whole else y

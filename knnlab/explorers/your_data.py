@@ -1,8 +1,6 @@
 """Explorers for lesson 10."""
 
-from contextlib import redirect_stdout
 from functools import cache
-from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -10,117 +8,60 @@ from matplotlib import colormaps
 from scipy.spatial.distance import cdist
 
 from knnlab.arrays import Floats, Indices
-from knnlab.datasets import PENGUINS_CSV, load_csv
 from knnlab.estimators.knn import KNNClassifier
 from knnlab.explorers import marks
 from knnlab.explorers.engine import Explorer
-from knnlab.explorers.engine.controls import Choice, Slider, counts, steps
-from knnlab.explorers.engine.style import BLUE, GREEN, HEIGHTS, INK, MIST, PINK
-from knnlab.practice.comparison import compare
-from knnlab.practice.report import Comparison
-from knnlab.tables import number_classes
-from knnlab.theory import problems
+from knnlab.explorers.engine.controls import Slider, counts, steps
+from knnlab.explorers.engine.style import BLUE, GREEN, INK, ORANGE, PINK
+from knnlab.explorers.your_results import Importance, Results
+from knnlab.theory import error_bars, problems
 from knnlab.theory.simulation import NeighbourOrder, running_means, simulate
 
-
-@cache
-def _example() -> Comparison:
-    categories = ["species", "island", "sex"]
-    with redirect_stdout(StringIO()):  # its account of the rows left out would come from nowhere
-        X, y = load_csv(PENGUINS_CSV, "body_mass_g", one_hot=categories, drop_missing=True)
-    return compare(X, y)
+__all__ = ["Digits", "Duplicates", "ErrorBars", "Importance", "Results"]
 
 
-class Results(Explorer):
-    """Pictures of a `Comparison`: by default, one that predicts penguins' body mass."""
-
+class ErrorBars(Explorer):
     alt = (
-        "Left: each method's error on the held-out rows, with error bars, beside the baseline's. "
-        "Right: the chosen method's predictions against the true targets of those rows."
+        "Forty test sets, each with its root mean squared error and two standard errors on either "
+        "side, against the true value. With skewed errors, many plain bars fall short of the "
+        "truth, and fewer of the widened ones do."
     )
-    random = False
-    still = "the least error"
-
-    def __init__(self, comparison: Comparison | None = None, **start: Any) -> None:
-        self.result, self.is_example = comparison or _example(), comparison is None
-        best = min(self.result.models, key=lambda name: float(self.result.error(name).mean))
-        self.presets = {"the least error": {"method": best}, "no features": {"method": "baseline"}}
-        self.controls = (Choice("method", [*self.result.models, "baseline"]),)
-        super().__init__(**start)
+    size = (9.0, 3.6)
+    controls = (
+        Slider("n", counts(10, 500), 50, "test rows"),
+        Slider("skew", steps(0, 1, 0.1), 0, "skew"),
+    )
+    presets = {"normal errors": {"skew": 0}, "10 rows": {"n": 10}, "like prices": {"skew": 0.7}}
+    still = "like prices"
+    RUNS, SHOWN = 300, 40
 
     def setup(self) -> None:
-        result, self.names = self.result, list(self.result.predictions)
-        errors = [result.error(name) for name in self.names]
-        reach = max(float(error.mean + 2 * error.se) for error in errors) or 1
-        self.errors = self.panel(
-            title="On the held-out rows",
-            xlabel=result.measure,
-            xlim=(0, 1.05 * reach),
-            ylim=(len(errors) - 0.4, -0.6),
-            yticks=range(len(errors)),
-            yticklabels=self.names,
-        )
-        self.errors.barh(
-            range(len(errors)),
-            [e.mean for e in errors],
-            0.6,
-            xerr=[2 * e.se for e in errors],
-            color=MIST,
-            label="error ± 2 standard errors",
-        )
+        axes: dict[str, Any] = {"xlabel": "test set", "xlim": (0, self.SHOWN + 1), "ylim": (0, 2.5)}
+        self.plain = self.panel(title="Plain error bars", ylabel="test error", **axes)
+        self.widened = self.panel(title="As compare widens them", **axes)
+        for ax in (self.plain, self.widened):
+            ax.axhline(1, color=INK, ls="--", lw=1.5, label="true error")
 
-        shown = np.concatenate([result.y, *result.predictions.values()])
-        self.check = self.panel(title="Predicted against true", xlabel="true", ylabel="predicted")
-        if result.is_classification:
-            classes, codes = number_classes(shown)
-            self.codes = dict(zip(["true", *self.names], codes.reshape(len(errors) + 1, -1)))
-            self.classes, labels = len(classes), [_short(label) for label in classes]
-            named = slice(None, None, -(-len(classes) // 10))  # as many as can be read
-            ticks, labels = range(len(classes))[named], labels[named]
-            self.check.set_xticks(ticks, labels, rotation=0 if len("".join(labels)) < 18 else 90)
-            self.check.set_yticks(ticks, labels)
-            self.check.set(xlim=(-0.5, len(classes) - 0.5), ylim=(len(classes) - 0.5, -0.5))
-        else:
-            low, high = shown.min() - 0.04 * np.ptp(shown), shown.max() + 0.04 * np.ptp(shown)
-            self.check.plot([low, high], [low, high], "--", color=INK, lw=1.5, label="perfect")
-            self.check.margins(0)
-            self.check.autoscale_view()
-            self.check.set_autoscale_on(False)
-            self.check.locator_params(nbins=5)
-
-    def draw(self, method: str) -> str:
-        result, error = self.result, self.result.error(method)
-        marks.dots(self.errors, [error.mean], [self.names.index(method)], BLUE, 12, clip_on=False)
-        if result.is_classification:
-            table = np.zeros((self.classes, self.classes), dtype=int)
-            np.add.at(table, (self.codes[method], self.codes["true"]), 1)
-            signed = np.sqrt(table / table.max()) * (1 - 2 * np.eye(self.classes))
-            edges = -0.5, self.classes - 0.5
-            marks.pixels(self.check, signed, 2 * edges, cmap=HEIGHTS, clim=(-1.6, 1.6))
-            counts_fit = self.classes <= 12 and self.classes * len(str(table.max())) <= 24
-            for row, column in np.argwhere(table if counts_fit else []).tolist():
-                self.check.text(column, row, table[row, column], ha="center", va="center")
-        else:
-            marks.dots(
-                self.check,
-                result.y,
-                result.predictions[method],
-                BLUE,
-                6 if len(result.y) < 500 else 3,
-                label="held-out row",
-            )
-        source = "An example: the penguins' body mass. " if self.is_example else ""
-        if method == "baseline":
-            return f"{source}The baseline ignores the features. Its {result.measure} is {error}."
+    def draw(self, n: int, skew: float) -> str:
+        noise = problems.skewed_noise(self.rng().standard_normal((4 * n, self.RUNS)), skew)
+        tested, trained = noise[:n] ** 2, noise[n:] ** 2
+        shares = []
+        for ax, errors in [
+            (self.plain, error_bars.plain_root_mean(tested)),
+            (self.widened, error_bars.root_mean(tested, trained)),
+        ]:
+            covers = abs(errors.mean - 1) <= 2 * errors.se
+            for is_hit, colour, shape, name in [
+                (1, BLUE, "o", "covers it"),
+                (0, ORANGE, "s", "misses it"),
+            ]:
+                sets = np.flatnonzero(covers[: self.SHOWN] == is_hit)
+                marks.error_bars(ax, sets + 1, errors[sets], colour, 5, marker=shape, label=name)
+            shares.append(covers.mean())
         return (
-            f"{source}The {result.measure} of {method} is {error}, "
-            f"against {result.error('baseline')} for the baseline."
+            f"Of {self.RUNS} test sets, {shares[0]:.0%} of the plain bars cover the true error, "
+            f"and {shares[1]:.0%} of the widened ones."
         )
-
-
-def _short(label: object) -> str:
-    text = " ".join(str(label).split())
-    return text if len(text) <= 14 else text[:13] + "…"
 
 
 @cache

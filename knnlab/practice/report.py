@@ -1,95 +1,177 @@
 """What a comparison found."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from knnlab.arrays import Floats, Indices, Labels, Mask
 from knnlab.checks import one_of
-from knnlab.datasets.csv_file import like_loaded
-from knnlab.estimators.scaling import Standardiser
-from knnlab.theory.simulation import Estimate, mean_of
+from knnlab.datasets.header import Column, Table
+from knnlab.notices import OutsideWarning, warn
+from knnlab.practice import cautions
+from knnlab.practice.preparation import Preparation
+from knnlab.practice.printing import as_html, as_text
+from knnlab.practice.splitting import Split, thinned
+from knnlab.practice.territory import Territory
+from knnlab.progress import progress
+from knnlab.theory import error_bars
+from knnlab.theory.simulation import Estimate
 
-SHOWN_PARAMETERS = ("k", "bandwidth", "lam", "min_leaf", "max_features")
+SHUFFLED_ROWS = 30_000  # predictions spent on the importance of all the features
 
 
 @dataclass(repr=False)
 class Comparison:
     """Tuned `models`, and their `predictions` for the held-out `test_rows`, with targets `y`.
 
-    `is_new` marks the held-out rows whose inputs are in no training row.
+    `is_new` marks the held-out rows whose inputs are in no training row. `classes` is None for a
+    regression. The models take `scaler.transform(rows)`, which `predict` does for you.
     """
 
-    is_classification: bool
-    scaler: Standardiser
+    target: str
+    classes: Labels | None
+    scaler: Preparation
+    split: Split
     test_rows: Indices
+    X: Floats
     y: Labels
     is_new: Mask
     predictions: dict[str, Labels]
-    models: dict[str, Any] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    models: dict[str, Any]
+    training_residuals: Floats  # of the linear model, in a regression
+    notes: list[str]
+    _importances: dict[str, dict[str, Estimate]] = field(default_factory=dict, init=False)
+
+    @property
+    def is_classification(self) -> bool:
+        return self.classes is not None
 
     @property
     def measure(self) -> str:
         return "error rate" if self.is_classification else "root mean squared error"
 
+    @property
+    def features(self) -> list[str]:
+        return [feature.name for feature in self.scaler.features]
+
+    @property
+    def best(self) -> str:
+        """The method with the least error on the held-out rows."""
+        return min(self.models, key=lambda method: float(self.losses(method).mean()))
+
+    @property
+    def why_not_to_rank(self) -> str:
+        """How the held-out rows are too few or too skewed to order the methods, if they are."""
+        groups = self.split.clusters if self.split.is_by_group else None
+        return cautions.why_not_to_rank(self.y, self.classes, self.losses(self.best), groups)
+
     def losses(self, method: str) -> Floats:
         """For each held-out row: 1 for a wrong label, or the squared error of a number."""
-        predicted = self.predictions[one_of("method", method, self.predictions)]
-        return 1.0 * (predicted != self.y) if self.is_classification else (predicted - self.y) ** 2
+        return self._losses(self.predictions[one_of("method", method, self.predictions)], self.y)
+
+    def _losses(self, predicted: Labels, y: Labels) -> Floats:
+        return 1.0 * (predicted != y) if self.is_classification else (predicted - y) ** 2
+
+    def _clusters(self, rows: Any) -> Indices | None:
+        clusters = self.split.clusters
+        return None if clusters is None or not np.ptp(clusters[rows]) else clusters[rows]
 
     def error(self, method: str, new_only: bool = False) -> Estimate:
         """The error rate, or the root mean squared error, with its standard error."""
-        losses = self.losses(method)[self.is_new if new_only else slice(None)]
-        loss = mean_of(losses)
+        rows = self.is_new if new_only else slice(None)
+        if len(losses := self.losses(method)[rows]) < 2:
+            raise ValueError("Fewer than 2 held-out rows have inputs that no training row has.")
         if self.is_classification:
-            # Two extra hits and two extra misses keep a clean sheet from claiming certainty.
-            return Estimate(loss.mean, mean_of(np.r_[losses, 0, 0, 1, 1]).se)
-        return Estimate(np.sqrt(loss.mean), loss.se / (2 * np.sqrt(loss.mean) or 1))
+            return error_bars.error_rate(losses, self._clusters(rows))
+        return error_bars.root_mean(losses, self.training_residuals**2, self._clusters(rows))
 
     def gap(self, method: str, other: str) -> Estimate:
         """How much more `method` errs. They share their rows, so they are compared row by row."""
+        return self._gap(self.losses(method), self.losses(other), slice(None))
 
-        def influence(name: str) -> Floats:
-            """Each row's effect on the error: the slope of a square root is 1/(2√·)."""
-            slope = 1 if self.is_classification else 1 / (2 * self.error(name).mean or 1)
-            return slope * self.losses(name)
+    def _gap(self, losses: Floats, others: Floats, rows: Any) -> Estimate:
+        bar = error_bars.rate_gap if self.is_classification else error_bars.root_mean_gap
+        return bar(losses, others, self._clusters(rows))
 
-        difference = self.error(method).mean - self.error(other).mean
-        return Estimate(difference, mean_of(influence(method) - influence(other)).se)
+    def confusion(self, method: str) -> Table:
+        """How many held-out rows of each true class (a row) got each prediction (a column)."""
+        import pandas as pd
+
+        classes = self._require_classes("confusion")
+        predicted = self.predictions[one_of("method", method, self.predictions)]
+        counts = (self.y == classes[:, None]).astype(int) @ (predicted[:, None] == classes)
+        return pd.DataFrame(
+            counts, pd.Index(classes, name="true"), pd.Index(classes, name="predicted")
+        )
+
+    def recall(self, method: str) -> Column:
+        """The share of each class's held-out rows that were recognised. NaN if it has none."""
+        counts = self.confusion(method)
+        return (np.diag(counts) / counts.sum(axis=1)).rename("recall")
+
+    def importance(self, method: str) -> dict[str, Estimate]:
+        """How much the error rises when one feature is shuffled among the held-out rows.
+
+        Of two features that say the same, each can look unimportant.
+        """
+        if one_of("method", method, self.models) not in self._importances:
+            rises = sorted(self._rises(method).items(), key=lambda pair: -float(pair[1].mean))
+            self._importances[method] = dict(rises)
+        return dict(self._importances[method])
+
+    def _rises(self, method: str) -> dict[str, Estimate]:
+        features, rng, rises = self.scaler.features, np.random.default_rng(0), {}
+        budget = int(np.clip(SHUFFLED_ROWS / len(features), 200, 2000))
+        rows = thinned(np.arange(len(self.y)), budget)
+        X, repeats = self.X[rows], min(10, budget // len(rows))
+        with progress("shuffling features", len(features)) as reached:
+            for name, columns, _ in features:
+                spoilt = np.tile(X, (repeats, 1))
+                others = np.concatenate([rng.permutation(len(X)) for _ in range(repeats)])
+                spoilt[:, columns] = X[:, columns][others]
+                predicted = self._predict(spoilt, method).reshape(repeats, -1)
+                losses = self._losses(predicted, self.y[rows]).mean(axis=0)
+                rises[name] = self._gap(losses, self.losses(method)[rows], rows)
+                reached(len(rises))
+        return rises
 
     def predict(self, rows: Any, method: str) -> Labels:
         """Predictions for new rows in the table's own terms: a DataFrame, a dict or an array."""
-        model = self.models[one_of("method", method, self.models)]
-        if self.scaler.columns_ and hasattr(rows, "keys"):
-            rows = like_loaded(rows, self.scaler.columns_)
-        return model.predict(self.scaler.transform(rows))
+        return self._predict(self._new(rows, method), method)
 
-    def _choice(self, method: str) -> str:
-        if method not in self.models:
-            return "the most common class" if self.is_classification else "the mean"
-        chosen = self.models[method].get_params().items()
-        return ", ".join(f"{name} = {value}" for name, value in chosen if name in SHOWN_PARAMETERS)
+    def predict_proba(self, rows: Any, method: str) -> Table:
+        """The same rows' probabilities, with a column for each class."""
+        import pandas as pd
+
+        classes, table = self._require_classes("predict_proba"), self._new(rows, method)
+        if not hasattr(model := self.models[method], "predict_proba"):
+            raise ValueError(f"{method!r} gives no probabilities. Use predict, or another method.")
+        shares = model.predict_proba(self.scaler.scaled(table))
+        return pd.DataFrame(shares @ (model.classes_[:, None] == classes), columns=classes)
+
+    def _new(self, rows: Any, method: str) -> Floats:
+        one_of("method", method, self.models)
+        table = self.scaler.read(rows)
+        if complaint := self._territory.complaint(table):
+            warn(complaint, OutsideWarning)
+        return table
+
+    @cached_property
+    def _territory(self) -> Territory:
+        return Territory(self.scaler)
+
+    def _predict(self, table: Floats, method: str) -> Labels:
+        return np.ravel(self.models[method].predict(self.scaler.scaled(table)))
+
+    def _require_classes(self, wanted: str) -> Labels:
+        if self.classes is None:
+            raise ValueError(f'{wanted} is for classes. To have them, pass task="classification".')
+        return self.classes
 
     def __repr__(self) -> str:
-        methods = list(self.predictions)
-        best = min(methods, key=lambda method: float(self.error(method).mean))
-        columns = {
-            "method": methods,
-            "error": [repr(self.error(method)) for method in methods],
-            "behind the best": ["" if m == best else repr(self.gap(m, best)) for m in methods],
-        }
-        if 1 < self.is_new.sum() < len(self.y):
-            columns["on new inputs"] = [repr(self.error(m, new_only=True)) for m in methods]
-        columns["chosen"] = [self._choice(method) for method in methods]
-        cells = [[heading, *column] for heading, column in columns.items()]
-        padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in cells]
-        heading = (
-            f"{'Classification' if self.is_classification else 'Regression'}, "
-            f"judged by {self.measure}. "
-            f"{len(self.scaler.X_):,} rows to learn from, and {len(self.y):,} held out."
-        )
-        return "\n".join(
-            [heading, *("   ".join(row).rstrip() for row in zip(*padded)), *self.notes]
-        )
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)

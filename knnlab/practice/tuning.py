@@ -16,8 +16,19 @@ from knnlab.notices import EdgeWarning
 
 MOST_NEIGHBOURS = 60
 LEAF_SIZES = (1, 5, 15)
+TRIAL_ROWS = 5000  # a forest tries its settings on the first so many
 
 Tuner = Callable[[Floats, Labels, Seed], Any]
+
+
+def rounded(value: float) -> float:
+    """To three digits, so that the printed setting is the one that is used."""
+    return float(f"{value:.3g}")
+
+
+def features_on_offer(d: int, are_classes: bool) -> list[int]:
+    """The values of a forest's `max_features` that are tried."""
+    return [int(np.ceil(np.sqrt(d)))] if are_classes else sorted({-(-d // 3), d})
 
 
 def _neighbours(rule: type[KNNRegressor | KNNClassifier]) -> Tuner:
@@ -32,30 +43,32 @@ def _smoother(X: Floats, y: Floats, seed: Seed = None) -> NadarayaWatson:
     # An extreme bandwidth is still the best on offer.
     with warnings.catch_warnings(action="ignore", category=EdgeWarning):
         bandwidth = NadarayaWatson().fit(X, y).bandwidth_
-    return NadarayaWatson(float(f"{bandwidth:.3g}")).fit(X, y)
+    return NadarayaWatson(rounded(bandwidth)).fit(X, y)
 
 
 def _ridge(X: Floats, y: Floats, seed: Seed = None) -> KernelRidge:
     chosen = KernelRidge().fit(X, y)
-    lam, bandwidth = (float(f"{value:.3g}") for value in (chosen.lam_, chosen.bandwidth_))
-    return KernelRidge(lam, bandwidth, intercept=True).fit(X, y)
+    return KernelRidge(rounded(chosen.lam_), rounded(chosen.bandwidth_), intercept=True).fit(X, y)
 
 
 def _forest(X: Floats, y: Floats, seed: Seed = None) -> RandomForest:
-    d = X.shape[1]
-    settings = product(LEAF_SIZES, sorted({-(-d // 3), d}))
-    trials = (RandomForest(40, leaf, features, seed).fit(X, y) for leaf, features in settings)
-    best = min(trials, key=lambda forest: np.nanmean((forest.oob_predict() - y) ** 2))
+    settings = product(LEAF_SIZES, features_on_offer(X.shape[1], are_classes=False))
+    some = X[:TRIAL_ROWS], y[:TRIAL_ROWS]
+    trials = (RandomForest(40, leaf, features, seed).fit(*some) for leaf, features in settings)
+    best = min(trials, key=lambda forest: np.nanmean((forest.oob_predict() - forest.y_) ** 2))
     return best.set_params(n_trees=100).fit(X, y)
 
 
 def _voting_forest(X: Floats, y: Labels, seed: Seed = None) -> ClassificationForest:
     def error(forest: ClassificationForest) -> Any:
         """Squared error of the class shares, which is steadier than a count of mistakes."""
-        return np.nanmean((forest.oob_predict_proba() - (y[:, None] == forest.classes_)) ** 2)
+        return np.nanmean(
+            (forest.oob_predict_proba() - np.eye(len(forest.classes_))[forest.y_]) ** 2
+        )
 
-    features = int(np.ceil(np.sqrt(X.shape[1])))
-    trials = (ClassificationForest(40, leaf, features, seed).fit(X, y) for leaf in LEAF_SIZES)
+    (features,) = features_on_offer(X.shape[1], are_classes=True)
+    some = X[:TRIAL_ROWS], y[:TRIAL_ROWS]
+    trials = (ClassificationForest(40, leaf, features, seed).fit(*some) for leaf in LEAF_SIZES)
     return min(trials, key=error).set_params(n_trees=100).fit(X, y)
 
 

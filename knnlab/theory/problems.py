@@ -155,3 +155,10 @@ def terraces(d: int = 2, noise: float = 0.3) -> Regression:
     return Regression(
         d, lambda X: 1.2 * (X[..., 0] > 0.35) + 0.8 * (X[..., 1] > 0.6) - 1, np.inf, noise
     )
+
+
+def skewed_noise(normal: Floats, skew: float) -> Floats:
+    """From standard normal Z, the lognormal exp(skew·Z) at mean 0 and variance 1. At 0 it is Z."""
+    if skew == 0:
+        return normal
+    return np.expm1(skew * normal - skew**2 / 2) / np.sqrt(np.expm1(skew**2))
