@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.svm import SVC, SVR
 
 from knnlab import OutsideWarning, compare
-from knnlab.practice import comparison, task
+from knnlab.practice import sampling, task
 from knnlab.practice.features import features_of, names_the_rows
 from knnlab.practice.splitting import split
 from knnlab.tables import number_classes
@@ -101,6 +101,7 @@ def test_confusion_recall_and_probabilities_agree_with_the_predictions(classific
     [
         (pd.Series(np.arange(100) % 5 + 1, name="stars"), False),
         (pd.Series(np.arange(100) % 4, name="children"), False),
+        (pd.Series(np.arange(100) % 9 + 15, name="students in class"), False),
         (np.arange(100) % 5 + 1, False),
         (np.random.default_rng(0).poisson(2, 100), False),
         (pd.Series(np.arange(100) % 3 + 1, name="wine class"), True),
@@ -194,7 +195,7 @@ def test_tuning_and_error_bars_go_by_group():
     assert result.models["k-NN"].k > 8  # more than one person's rows
     by_row = result.losses("baseline").std() / np.sqrt(80) / (2 * result.error("baseline").mean)
     assert result.error("baseline").se > np.sqrt(8) * by_row
-    named = compare(pd.DataFrame(x).assign(who=person), y, groups="who")
+    named = compare(pd.DataFrame(x).assign(who=person), y, groups="Who")
     assert named.features == result.features
     assert named.predictions["k-NN"] == pytest.approx(result.predictions["k-NN"])
 
@@ -242,7 +243,7 @@ def test_a_small_or_skewed_table_is_not_ranked(rows, y, groups, verdict):
 
 def test_a_table_too_large_for_a_method_says_what_to_do(monkeypatch):
     monkeypatch.setattr(
-        comparison, "affordable_rows", lambda method, *_: 50 if method == "forest" else 110
+        sampling, "affordable_rows", lambda method, *_: 50 if method == "forest" else 110
     )
     assert "forest. To compare all the methods, pass max_rows=50" in told(compare(X, Y, None, 120))
     sampled = compare(X, Y)
@@ -259,7 +260,7 @@ def test_a_table_too_large_for_a_method_says_what_to_do(monkeypatch):
         (0 * X, Y, {}, "constant"),
         (X * np.nan, Y, {}, "constant"),
         (X * np.inf, Y, {}, "inf"),
-        (NAMED.assign(part="north"), Y, {}, "'north' in row 0, column 'part'"),
+        (NAMED.assign(part="north"), Y, {}, "in 'part'.*load_csv"),
         (pd.DataFrame({"id": range(120)}), Y, {}, "No feature is left"),
         (X, [f"${value}" for value in Y], {}, "too many classes"),
         (X, Y, {"held_out": [3, 4]}, "one value for each"),

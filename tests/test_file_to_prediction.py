@@ -112,3 +112,13 @@ def test_what_the_file_left_open_is_not_guessed(tmp_path):
         result.predict({"a": "1.200"}, "k-NN")
     with pytest.raises(ValueError, match="no column 'a'"):
         result.predict({"c": 1}, "k-NN")
+
+
+def test_a_blank_that_pandas_may_have_made_of_a_category_is_not_guessed(tmp_path):
+    rows = (f"{['None', 'Brick', 'NA'][n % 3]},{n}.5\n" for n in range(40))
+    (path := tmp_path / "walls.csv").write_text("wall,b\n" + "".join(rows))
+    X, y = load_csv(path, "b")
+    scaler = compare(X, y).scaler
+    with pytest.raises(ValueError, match="keep_default_na=False"):
+        scaler.read(pd.read_csv(path))
+    np.testing.assert_array_equal(scaler.read(pd.read_csv(path, keep_default_na=False)), X)

@@ -66,7 +66,8 @@ def assert_clean(loaded):
         CLEAN.replace("owl\n", "owl\nSmall ones,,\n"),
         CLEAN + "2.25,1234.5,Total\n",
         CLEAN + "0.75,1234.5,TOTAL:\nSource: a survey, 2023\n",
-        CLEAN + "0.75,411.5,Mean\n",
+        CLEAN + "0.8,411.5,Class average\n",
+        CLEAN + "2024 survey\n",
         CLEAN + "2.25,1234.5,Yhteensä\n",
         CLEAN.replace("owl\n", "owl\n-0.75,1230,Total of these\n"),
         f"{HEADER}\n2.25,1234.5,Total\n{BODY}",
@@ -90,6 +91,12 @@ def test_ways_of_saving_give_the_clean_result(load, content):
         (["650 €", "1.200,50 €", "-3,- €"], [650, 1200.5, -3]),
         (["EUR 5", "EUR 12,34,567"], [5, 1234567]),
         (["10%", "2.5 %", "0"], [10, 2.5, 0]),
+        (["$(5.00)", "$ -", "$7.00"], [-5, 0, 7]),
+        (["51kg", "52", "53", "54 kg"], [51, 52, 53, 54]),
+        (["1.1834", "1.2051", "1.1999"], [1.1834, 1.2051, 1.1999]),
+        (["01.1970", "02.1970"], [0, 31]),
+        (["19700102T000000", "1970/01/03 1:00:00 PM GMT+1", "4 Jan 1970 0:00 EST"], [1, 2.5, 3]),
+        (["18:30", "39:15"], [18.5, 39.25]),
         (["1 year", "36 years"], [1, 36]),
         (["0.125", "1.250", "2.375"], [0.125, 1.25, 2.375]),
         (["1.125", "1.250", "2.375"], [1.125, 1.25, 2.375]),
@@ -156,7 +163,8 @@ def advice(message):
         ("a;b;kind\n650;1.5;x\n1.200;2;y\n", "Line 3", [[650, 1200], [650, 1.2]]),
         (column(["01.02.1970", "02.01.1970"]), "day from the month", [[31, 1], [1, 31]]),
         ("a,kind\n1,x\n2,y,a remark\n", "Line 3 has 3 cells", [[1, 2]]),
-        ("a,kind\n1,1.5\n2,2.5\n3,l.5\n", "Line 4 has 'l.5'", [[1, 2, 3]]),
+        ("a,kind\n1,1.5\n2,2.5\n3,l.5\n", "Line 4 has 'l.5'", [[1, 2], [1, 2, 3]]),
+        ("a,kind\n1 kg,1\n2 kg,2\n4 kg,NA\n8 kg,9\n2 g,\n", "Line 6 has '2 g'", [[1, 2, 8]]),
         ("a,kind\n1,é\n2,x\n".encode("cp1252"), "not UTF-8", [[1, 2]]),
     ],
 )
@@ -216,6 +224,7 @@ def test_options(load, content, options):
         (column(["13/01/2024", "01/14/2024", "15/01/2024"]), {}, "Line 3.*the other dates"),
         (column(["30.01.2024", "30.02.2024", "30.03.2024"]), {}, "Line 3 has '30.02.2024'"),
         (column(["$5", "$6", "€7", "$8"]), {}, "Line 4 has '€7'"),
+        (CLEAN + "mass,size,kind\n1,2,owl\n", {}, "Line 5 repeats the header in another order"),
         ("a,kind,Kind\n1,2,3\n", {}, "two columns 'kind'"),
         ("a,kind\n1,\n2,NA\n", {}, "No rows are left"),
         ("a,kind\n", {}, "no rows"),
@@ -276,6 +285,13 @@ def test_the_account_tells_what_was_read_and_what_was_left_out(load, capsys):
         "missing 1 of rent ('?') left out line 1 (above the header); line 23 (totals or notes); "
         "name (text, with 20 values); code (numbers mixed with text, with 20 values)"
     )
+
+
+def test_a_number_that_may_mean_missing_is_pointed_out(load, capsys):
+    load(column([3, 5, -200, 8, -200, -200]))
+    assert "-200 in a" in capsys.readouterr().out
+    load(column([3, -5, -200, 8, 1, -200]))
+    assert "check" not in capsys.readouterr().out
 
 
 def test_the_penguins_need_no_options_and_take_the_documented_ones(capsys):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from textwrap import wrap
 
-HEADINGS = ("target", "numbers", "dates", "categories", "missing", "left out")
+HEADINGS = ("target", "numbers", "dates", "categories", "missing", "left out", "check")
 WIDTH = 88
 
 

@@ -9,11 +9,10 @@ import numpy as np
 
 from knnlab.arrays import Floats
 from knnlab.datasets import spellings
-from knnlab.datasets.account import listed, short
+from knnlab.datasets.account import short
 from knnlab.datasets.header import Column
 from knnlab.datasets.readings import (
     COMMA,
-    POINT,
     Reading,
     best_reading,
     category_key,
@@ -24,6 +23,7 @@ from knnlab.datasets.readings import (
 
 FEW_VALUES = 12  # as in 0, 1, 2, 3+
 MOST_MARKS = 5  # different words for "missing" in one column
+PANDAS_NAN = ("None", "null", "NULL", "NA", "N/A", "n/a")
 
 _is_sign = re.compile(r"\W+|#[A-Z/0]+[!?]?|(?i:null|n\. ?[ad]\.?)").fullmatch  # -, #DIV/0!, n.a.
 
@@ -47,8 +47,9 @@ class TextColumn:
             return
         reading, values = best
         strays = [text for text, value in zip(texts, values[0]) if np.isnan(value)]
-        if strays and not self._are_missing(strays, len(texts), is_target):
-            self._refuse_slips(reading, strays, len(texts), is_target)
+        if strays and not self._are_missing(strays, len(texts)):
+            if self._are_slips(reading, strays, len(texts), is_target):
+                raise self._refusal(reading, strays, is_target)
             self.is_mixed = len(texts) > FEW_VALUES
             return
         self.missing.update(strays)
@@ -57,31 +58,33 @@ class TextColumn:
     def _is_few(self, distinct: int) -> bool:
         return distinct <= min(FEW_VALUES, len(self.codes) / 2)
 
-    def _are_missing(self, strays: list[str], distinct: int, is_target: bool) -> bool:
+    def _are_missing(self, strays: list[str], distinct: int) -> bool:
         """Among many numbers, a word such as "unknown" marks a gap. Among few, it is a category."""
         words = [text for text in strays if not _is_sign(text)]
         if any(re.search(r"\d", word) for word in words) or len({*map(plain, words)}) > MOST_MARKS:
             return False
         return not words or not (self._is_few(distinct) or 2 * len(words) >= distinct)
 
-    def _refuse_slips(
+    def _are_slips(
         self, reading: Reading, strays: list[str], distinct: int, is_target: bool
-    ) -> None:
-        """A few cells that fit no reading are slips. Many make the column one of codes."""
+    ) -> bool:
+        """Whether cells that do not fit are mistakes, rather than categories or codes."""
         styles = self.marks if reading.kind == "number" else tuple(spellings.ORDERS)
-        fits = np.isfinite(replace(reading, styles=styles).values(strays[:1000])).any(axis=0)
+        if np.isfinite(replace(reading, styles=styles).values(strays[:1000])).any(axis=0).all():
+            return True  # as in 1.5 beside 2,5
+        if 2 * len(strays) >= distinct:
+            return False
         are_codes = len(strays) > 2 and all(text[0].isalpha() for text in strays)
         is_rare = self.cells.isin(strays).sum() <= max(1, len(self.codes) / 20) and not are_codes
-        is_numeric = is_target or is_rare
-        if 2 * len(strays) >= distinct or (self._is_few(distinct) and not (is_target and is_rare)):
-            is_numeric = False
-        if fits.all() or is_numeric:
-            way_out = "text_target=True if they are classes" if is_target else f"drop={[self.name]}"
-            raise ValueError(
-                f"{self._where(strays[0])}, which is not written as the other {reading.kind}s "
-                f"there are. Correct it, or add {listed(strays)} to na_values=[...] to treat "
-                f"{'it' if len(strays) == 1 else 'them'} as missing, or pass {way_out}."
-            )
+        return bool(is_target and is_rare if self._is_few(distinct) else is_target or is_rare)
+
+    def _refusal(self, reading: Reading, strays: list[str], is_target: bool) -> ValueError:
+        way_out = "text_target=True if they are classes" if is_target else f"drop={[self.name]}"
+        as_missing = f"na_values={[*sorted(self._missing_marks - {''}), *strays]}, or "
+        return ValueError(
+            f"{self._where(strays[0])}, which is not written as the other {reading.kind}s there "
+            f"are. Correct it, or pass {as_missing * (len(strays) <= 20)}{way_out}."
+        )
 
     def _where(self, text: str) -> str:
         return f"Line {(self.cells == text).idxmax()} has {short(text)!r} in {self.name!r}"
@@ -112,17 +115,17 @@ class TextColumn:
         assert self.reading
         value = dict(self._pairs())
         numbers = np.array([value.get(text, np.nan) for text in self.texts])
-        # −999 and −999.0 are one mark.
-        marks = [spellings.number(mark, POINT)[0] for mark in self._missing_marks]
-        return np.where(np.isin(numbers, marks), np.nan, numbers)[self.codes]
+        return replace(self.reading, missing=tuple(self._missing_marks)).unmarked(numbers)[
+            self.codes
+        ]
 
     def kept_reading(self) -> Reading:
         """What it takes to read new cells as these were read."""
         marks = tuple(sorted({*map(plain, self.missing), *self._missing_marks}))
         if not self.reading:
-            words = [t for t in self.texts if t in ("None", "null", "NULL", "NA", "N/A", "n/a")]
-            is_sole = len(words) == 1 and not self.missing
-            return Reading("category", missing=marks, blank_is=words[0] if is_sole else "")
+            words = [text for text in self.texts if text in PANDAS_NAN and text not in self.missing]
+            blanks = (*words, "") if words and self.missing else tuple(words)
+            return Reading("category", missing=marks, blanks=blanks)
         read = [text for text, value in self._pairs() if np.isfinite(value)]
         example = max(read[:1000], key=lambda text: len(set(text) - set("0123456789-")))
         example = min(read, key=len) if self.reading.kind == "date" else example

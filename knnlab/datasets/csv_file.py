@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from knnlab.checks import require_room, whole_number
-from knnlab.datasets import spellings, totals
-from knnlab.datasets.account import Account, listed, short, some
+from knnlab.datasets import totals
+from knnlab.datasets.account import Account, listed, short
 from knnlab.datasets.columns import TextColumn
+from knnlab.datasets.description import describe, why_missing
 from knnlab.datasets.header import Column, Table, with_header
 from knnlab.datasets.new_rows import CATEGORY_MARK, remember
-from knnlab.datasets.readings import COMMA, POINT, Reading, plain
+from knnlab.datasets.readings import COMMA, POINT, Reading, plain, styles_for
 from knnlab.datasets.sheet import read_sheet
 from knnlab.progress import progress
 
@@ -70,7 +71,7 @@ def load_csv(
     cells = _without(cells, totals.notes(cells, missing), "no case", account)
     if skipfooter != 0:
         cells = _without(cells, totals.footer(cells), "totals or notes", account)
-    marks, asked = _styles(decimal, thousands, dayfirst)
+    marks, asked = styles_for(decimal, thousands, dayfirst)
     columns = {name: TextColumn(cells[name], missing, marks) for name in cells if name not in drop}
     as_written = {*one_hot, *labelling, *[target] * text_target}
     usual = {POINT} if separator in (",", " ", "") else set()
@@ -83,7 +84,8 @@ def load_csv(
     table = pd.DataFrame(values, copy=False)
     if skipfooter != 0 and len(numbers.columns):
         table = _without(table, totals.sums(cells, numbers), "totals", account)
-    table = _without(table, table.index[table[target].isna()], "no target", account)
+    reason = "no target" + why_missing(table[target], columns[target], ": {}")
+    table = _without(table, table.index[table[target].isna()], reason, account)
 
     readings = {name: column.kept_reading() for name, column in columns.items()}
     for name in [name for name in columns if name not in (target, *labelling)]:
@@ -97,7 +99,7 @@ def load_csv(
         raise ValueError(f"There is no column besides {target!r} to predict it from.\n{account}")
 
     for name in [target, *features]:
-        _describe(table[name], columns[name], readings[name], name == target, account)
+        describe(table[name], columns[name], readings[name], name == target, account)
     table.index = pd.Index(table[labelling[0]]) if labelling else pd.RangeIndex(len(table))
     X = _encoded(table[features], readings)
     remember(X, {name: readings[name] for name in features})
@@ -107,23 +109,6 @@ def load_csv(
 
 def _names(names: Collection[object]) -> list[str]:
     return [plain(name) for name in ([names] if np.isscalar(names) else names)]
-
-
-def _styles(
-    decimal: str | None, thousands: str | None, dayfirst: bool | None
-) -> tuple[tuple[str, ...], set[str]]:
-    """The ways to write numbers that are tried, and the styles that the options ask for."""
-    if (decimal and (len(decimal) > 1 or decimal == thousands)) or len(thousands or "") > 1:
-        raise ValueError('decimal and thousands must be two different marks, such as "," and ".".')
-    asked = set() if dayfirst is None else {"day first" if dayfirst else "month first"}
-    marks = [POINT, COMMA]
-    if decimal or thousands:
-        decimal = decimal or ("," if thousands == "." else ".")
-        style = decimal + ("." if decimal == "," else ",")
-        style += thousands if thousands and thousands not in style + " '" else ""
-        marks = [style, *(other for other in marks if other[0] != decimal)]
-        asked.add(style)
-    return tuple(marks), asked
 
 
 def _read(columns: list[TextColumn], target: str, asked: set[str], usual: set[str]) -> None:
@@ -162,33 +147,6 @@ def _why_no_feature(values: Column, column: TextColumn, is_asked: bool) -> str:
     if is_asked or distinct <= min(MAX_CATEGORIES, max(3, rows / 2)):
         return "" if is_asked or distinct < max(2, rows) else "text that never repeats"
     return f"{'numbers mixed with text' if column.is_mixed else 'text'}, with {distinct:,} values"
-
-
-def _describe(
-    values: Column, column: TextColumn, reading: Reading, is_target: bool, account: Account
-) -> None:
-    name = short(column.name)
-    if reading.kind == "category":
-        levels = sorted(values.dropna().unique())
-        heading, detail = "categories", some((short(level, 20) for level in levels), 3)
-        spellings_seen = column.cells[values.dropna().index].nunique()
-        detail += ", spelt in several ways" * (spellings_seen > len(levels))
-    elif reading.kind == "date":
-        span = f"{spellings.as_date(values.min())} to {spellings.as_date(values.max())}"
-        heading, detail = "dates", f"{span}, as days since 1970"
-    else:
-        value = f"{reading.value(reading.example, reading.styles[0]):.12g}"
-        is_plain = set(reading.example) <= set("0123456789-+.eE") and not reading.looks_decimal
-        heading, detail = "numbers", "" if is_plain else f"{reading.example!r} is {value}"
-        detail += " hours" * (reading.kind == "time")
-    if is_target:
-        heading, detail = "target", detail or "numbers"
-    account.add(heading, f"{name} ({detail})" if detail else name)
-    if values.hasnans:
-        marks = [text for text in column.cells[values.index[values.isna()]].unique() if text]
-        account.add(
-            "missing", f"{values.isna().sum():,} of {name}" + f" ({listed(marks)})" * bool(marks)
-        )
 
 
 def _encoded(table: Table, readings: dict[str, Reading]) -> Table:

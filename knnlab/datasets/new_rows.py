@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from knnlab.arrays import Floats
-from knnlab.datasets import spellings
 from knnlab.datasets.account import listed, short
 from knnlab.datasets.header import Column, Table, headings
 from knnlab.datasets.readings import COMMA, POINT, Reading, category_key, disputed, plain
 
 CATEGORY_MARK = " = "  # as in the column "sex = female"
+LAST_DAY = 100_000  # since 1970. A greater number is no count of days
 
 
 def remember(X: Table, readings: dict[str, Reading]) -> None:
@@ -71,13 +71,12 @@ def _numbers(cells: Column, reading: Reading) -> Floats:
         numbers = cells.to_numpy(float, na_value=np.nan)
     else:
         numbers = np.array([_number(cell, cells.name, reading) for cell in cells])
-    marks = [spellings.number(mark, POINT)[0] for mark in reading.missing]
-    return np.where(np.isin(numbers, marks), np.nan, numbers)
+    return reading.unmarked(numbers)
 
 
 def _unpacked(cells: Column, example: str) -> Column:
     """pandas may read 20240131 or 31.01.24 as a number. Our own days are smaller, and floats."""
-    if not (cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and cells.max() > 1e5)):
+    if not (cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and cells.max() > LAST_DAY)):
         return cells
     if min(map(len, parts := example.split("."))) < 2:
         raise ValueError(f"The dates in {cells.name!r} have lost their dots. Read them as text.")
@@ -95,7 +94,8 @@ def _number(cell: Any, name: str, reading: Reading) -> float:
                 f"{where}, where the file had whole numbers such as {reading.example!r}. If pandas "
                 'read them, pass it dtype=str, or decimal="," and thousands=".".'
             )
-        return float(cell)
+        if reading.kind != "date" or abs(float(cell)) < LAST_DAY:
+            return float(cell)
     text = cell.isoformat() if isinstance(cell, date | time) else " ".join(str(cell).split())
     values = reading.values([text])
     if reading.unit and np.isnan(values).all():  # one may leave the unit out
@@ -111,7 +111,12 @@ def _number(cell: Any, name: str, reading: Reading) -> float:
 
 def _level(cell: Any, name: str, levels: list[str], reading: Reading) -> int:
     """The cell's place among the levels, or −1 if it is missing."""
-    text = reading.blank_is if _is_blank(cell) else " ".join(str(cell).split())
+    if _is_blank(cell) and len(reading.blanks) > 1:
+        raise ValueError(
+            f"The new rows have NaN in {name!r}, which may be {reading.blanks[0]!r} or a gap. "
+            'If pandas read them, pass it keep_default_na=False. Otherwise write a gap as "".'
+        )
+    text = "".join(reading.blanks) if _is_blank(cell) else " ".join(str(cell).split())
     if text in levels:
         return levels.index(text)
     if plain(text) in reading.missing:
@@ -120,7 +125,7 @@ def _level(cell: Any, name: str, levels: list[str], reading: Reading) -> int:
     if isinstance(cell, Real):  # pandas reads the floor "01" as 1.0
         numbers = Reading(styles=(POINT, COMMA)).values(levels)
         alike = alike or np.flatnonzero((numbers == float(cell)).any(axis=0)).tolist()
-        if not alike and any(spellings.number(m, POINT)[0] == cell for m in reading.missing):
+        if not alike and np.isnan(reading.unmarked(np.array(float(cell)))):
             return -1
     if len(alike) != 1:
         raise ValueError(f"The table had no {name} called {text!r}. It had {listed(levels, 12)}.")

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -133,6 +133,9 @@ def _workbook_rows(path: Path) -> Iterator[Row]:
 def _cell_text(value: object) -> str:
     if isinstance(value, float):
         return re.sub(r"\.\d{3}$", r"\g<0>0", f"{value:.15g}")  # 1.2340 cannot mean 1,234
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return "" if value is None else _tidy(str(value))

@@ -13,8 +13,8 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split("|")}
 _CLOCK = (
-    r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt|(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
+    r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|[a-z]{2,3}t)?(?:(?P<sign>[-+])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?"
 )
 _PARTS = {
     "Y": r"(?P<year>[12]\d{3})",
@@ -26,7 +26,7 @@ _PARTS = {
     "-": r"[-/]",
 }
 _CLEAR_ORDERS = ("Y_m_d", "Y_M_d", "d_M_y", "M_d_y", "Y-m", "m_Y", "M_Y", "M-y")
-_COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
+_COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?:t0{6})?"
 ORDERS = {"day first": "d_m_y", "month first": "m_d_y"}
 
 
@@ -44,6 +44,8 @@ def _number_pattern(marks: str) -> re.Pattern[str]:
 
 def number(text: str, marks: str) -> tuple[float, str]:
     """The number and its unit. `marks` is the decimal mark, and then the one between thousands."""
+    if text[-1:] in ")-":  # accountants write $(5) for −$5, and $- for $0
+        text = re.sub(rf"^({CURRENCY}) ?-$", r"\g<1>0", re.sub(rf"^({CURRENCY}) ?\(", r"(\1", text))
     if not (match := _number_pattern(marks).fullmatch(text)):
         return nan, ""
     bracket, sign, before, late_sign, whole, fraction, power, after = match.groups("")
@@ -88,10 +90,10 @@ def first_year(texts: list[str]) -> int:
     return (2000 if last < 50 else 1900) + last + (gap + 1) // 2 - 100
 
 
-def hour(text: str) -> float:
-    """Hours since midnight."""
+def hour(text: str, most: int) -> float:
+    """Hours since midnight, or in general the count of the first unit: 18:30 is 18.5."""
     match = re.fullmatch(_CLOCK, text.lower())
-    return _hours(match.groupdict("")) if match and int(match["hour"]) < 24 else nan
+    return _hours(match.groupdict("")) if match and int(match["hour"]) < most else nan
 
 
 def _hours(parts: dict[str, str]) -> float:

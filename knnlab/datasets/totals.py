@@ -9,7 +9,7 @@ from knnlab.datasets.readings import plain
 
 SUMS = r"(?:sub)?totals?|totale|totaal|sum|\w*summe|(?:ins)?gesamt|\w*ergebnis"
 SUMMARY = re.compile(
-    rf"(?:grand )?(?:{SUMS}|average|mean|median|min|max|count|sd|mittelwert|durchschnitt)"
+    rf"(?:(?:\w+ )?(?:{SUMS}|average|mean|median|mittelwert|durchschnitt)|min|max|count|sd)"
     r"(?: ?\(.*\))?:?"
 )
 REMARK = re.compile(r"[*#]+ |\w[\w ]*:( |$)")
@@ -29,7 +29,12 @@ def notes(cells: Table, missing: set[str]) -> Column:
     is_note = is_filled.any(axis=1) & ~recurs.any(axis=1)
     is_note &= has_numbers | (is_filled.sum(axis=1) == 1)
     is_header = (words == cells.columns).sum(axis=1) >= max(2, cells.shape[1] - 1)
-    return suspects.index[is_note | is_header]
+    for line, row in words[is_note & ~is_header].iterrows():
+        if len(row) > 1 and set(row) == set(cells.columns):
+            raise ValueError(f"Line {line} repeats the header in another order. Split the file.")
+    lone = cells.iloc[:, 0][(cells.iloc[:, 1:] == "").all(axis=1) & (cells.shape[1] > 2)]
+    is_prose = lone.map(re.compile(r"[^\W\d]{4}").search).astype(bool)  # as in "2024 survey"
+    return suspects.index[is_note | is_header].union(lone.index[is_prose])
 
 
 def _counts(column: Column) -> Column:

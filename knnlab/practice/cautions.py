@@ -1,14 +1,16 @@
 """What a reader must be told before trusting a comparison."""
 
+import re
+
 import numpy as np
 
 from knnlab.arrays import Floats, Indices, Labels, Mask
 from knnlab.datasets.account import listed
-from knnlab.practice.features import ID_NAME
 from knnlab.practice.preparation import Preparation
 
 FEWEST_ROWS, FEWEST_GROUPS, FEWEST_OF_A_CLASS = 20, 8, 5
 ROWS_LOOKED_AT = 2000
+SUBJECT_NAME = re.compile(r"(.*[^a-z])?id|subject|patient|participant|person|individual|user")
 
 
 def giveaways(scaler: Preparation, y: Labels, are_classes: bool) -> list[str]:
@@ -41,13 +43,14 @@ def about_the_features(
     if names := [name for name in giveaways(scaler, y, are_classes) if name not in dates]:
         notes.append(
             f"By itself, {'each of ' * (len(names) > 1)}{listed(names)} all but gives the target "
-            "away. If you would not know it before the target, leave it out with drop=[...]."
+            "away. If you would not know it before the target, leave it out, as by "
+            f"load_csv(..., drop={names[:5]})."
         )
     if not is_random_split:
         return notes
     for name, *_ in scaler.features:
-        if ID_NAME.fullmatch(name.lower()):
-            notes.append(f"If {name!r} names subjects with several rows, pass groups={name!r}.")
+        if SUBJECT_NAME.fullmatch(name.lower()):
+            notes.append(f"If {name!r} names the subject of each row, pass groups={name!r}.")
     if dates:
         notes.append(
             "This tests rows among the training dates. To test later ones, pass "
@@ -95,6 +98,6 @@ def why_not_to_rank(
         if 1 / np.sum(shares**2) < min(10, len(y) / 6):  # for normal errors, it is a third of them
             return (
                 f"too skewed to rank the methods: one row makes {shares.max():.0%} of the least "
-                "squared error." + " Try np.log(y)" * bool(y.min() > 0)
+                "squared error." + " Try predicting np.log(y)" * bool(y.min() > 0)
             ).rstrip(".")
     return ""

@@ -10,11 +10,13 @@ from knnlab.arrays import Floats
 from knnlab.datasets.account import listed
 from knnlab.datasets.header import Column, Table
 from knnlab.datasets.new_rows import category_of
-from knnlab.datasets.readings import Reading
+from knnlab.datasets.readings import Reading, plain
 from knnlab.tables import column_names
 
 ID_NAME = re.compile(r"(.*[^a-z])?id|id[^a-z].*|index|key|no\.?|nr\.?|#|row(names?)?|unnamed: 0")
-TIME_NAME = re.compile(r"(.*[^a-z])?(t|x|time|date|day|week|month|quarter|year|period|age)s?")
+TIME_NAME = re.compile(
+    r"(.*[^a-z])?(t|x|time|date|second|minute|hour|day|week|month|quarter|year|period|age)s?"
+)
 
 
 class Feature(NamedTuple):
@@ -91,7 +93,7 @@ def usable_columns(
     """The columns that are features, and each row's group. It adds a note on the others."""
     if not frame.columns.is_unique:
         raise ValueError(f"X has two columns {frame.columns[frame.columns.duplicated()][0]!r}.")
-    keep = [keep] if isinstance(keep, str) else list(keep)
+    keep = [_as_loaded(name, frame) for name in ([keep] if isinstance(keep, str) else keep)]
     if unknown := [name for name in keep if name not in frame]:
         raise ValueError(f"There is no column {unknown[0]!r} to keep, only {listed(frame, 30)}.")
     grouping, groups = _grouping(frame, readings, groups)
@@ -112,14 +114,21 @@ def usable_columns(
     return columns, groups
 
 
+def _as_loaded(name: Any, frame: Table) -> Any:
+    """A heading may be given as it stands in the file."""
+    return plain(name) if name not in frame and plain(name) in frame else name
+
+
 def _grouping(frame: Table, readings: dict[str, Reading], groups: Any) -> tuple[list[Any], Any]:
     """The columns of X that `groups` names or is, and each row's group."""
     if not isinstance(groups, str):
         name = getattr(groups, "name", None)
         return [name] if name in frame and frame[name].equals(groups) else [], groups
-    if groups in frame:
+    if (groups := _as_loaded(groups, frame)) in frame:
         return [groups], frame[groups]
-    levels = [c for c in frame if (found := category_of(c, readings)) and found[0] == groups]
+    levels = [
+        c for c in frame if (found := category_of(c, readings)) and plain(found[0]) == plain(groups)
+    ]
     if not levels:
         raise ValueError(
             f"X has no feature {groups!r}. If load_csv left it out, pass it "

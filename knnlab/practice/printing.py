@@ -8,6 +8,7 @@ import numpy as np
 
 from knnlab.datasets.account import WIDTH, short, some
 from knnlab.practice.cautions import has_copies
+from knnlab.practice.fitting import METHODS
 
 if TYPE_CHECKING:
     from knnlab.practice.report import Comparison
@@ -79,6 +80,8 @@ def _errors(result: "Comparison") -> Block:
 def _choice(result: "Comparison", method: str) -> str:
     if method not in result.models:
         return "the most common class" if result.is_classification else "the mean"
+    if method not in METHODS:
+        return "as given"
     model = result.models[method]
     chosen = vars(model[-1] if hasattr(model, "steps") else model).items()
     return ", ".join(f"{name} = {value}" for name, value in chosen if name in SHOWN_PARAMETERS)

@@ -40,7 +40,7 @@ class Comparison:
     is_new: Mask
     predictions: dict[str, Labels]
     models: dict[str, Any]
-    training_residuals: Floats  # of the linear model, in a regression
+    training_y: Labels
     notes: list[str]
     _importances: dict[str, dict[str, Estimate]] = field(default_factory=dict, init=False)
 
@@ -85,7 +85,16 @@ class Comparison:
             raise ValueError("Fewer than 2 held-out rows have inputs that no training row has.")
         if self.is_classification:
             return error_bars.error_rate(losses, self._clusters(rows))
-        return error_bars.root_mean(losses, self.training_residuals**2, self._clusters(rows))
+        return error_bars.root_mean(losses, self._training_losses(method), self._clusters(rows))
+
+    def _training_losses(self, method: str) -> Floats:
+        """The linear model stands in for all, since it cannot fit its way out of a long tail."""
+        guesses = self.training_y.mean() if method == "baseline" else self._linear_fit
+        return (guesses - self.training_y) ** 2
+
+    @cached_property
+    def _linear_fit(self) -> Floats:
+        return self._predict(self.scaler.training, "linear")
 
     def gap(self, method: str, other: str) -> Estimate:
         """How much more `method` errs. They share their rows, so they are compared row by row."""

@@ -10,7 +10,8 @@ from knnlab.tables import as_labels, number_classes
 
 ONE_IN = 4  # the share of rows held out
 FEWEST_TO_LEARN = 10
-FOLDS, STRETCHES = 5, 8
+FOLDS = 5
+STRETCHES = 5  # of held-out time, for the error bars. Few, since long ones are nearer independent
 
 Folds = list[tuple[Indices, Indices]]  # places among the training rows: to learn from, to check
 
@@ -37,8 +38,10 @@ def split(
         if given is not None and np.shape(given) != strata.shape:
             raise ValueError(f"{name} needs one value for each of the {len(strata):,} rows of X.")
     if held_out is not None:
-        if groups is not None or np.asarray(held_out).dtype != bool:
-            raise ValueError("held_out must be True or False for each row, and excludes groups.")
+        if groups is not None:
+            raise ValueError("Pass groups or held_out, and not both: each of them sets the split.")
+        if np.asarray(held_out).dtype != bool:
+            raise ValueError("held_out must be True or False for each row.")
         return _as_asked(_checked(np.asarray(held_out)[rows]), rows, table)
     if groups is not None:
         if (is_blank := _blanks(groups)).any():

@@ -11,7 +11,7 @@ from knnlab.datasets.account import short
 
 MOST_CLASSES = 50
 CLASS_NAME = re.compile(
-    r"(.*[^a-z])?(class|label|species|type|category|kind|variety|cultivar|group|digit|code|id)"
+    r"([^\W_]+[\W_])?(class|label|species|type|category|kind|variety|cultivar|group|digit|code|id)"
 )
 
 
