@@ -209,6 +209,7 @@ def test_a_series_is_tuned_on_later_rows_whatever_the_order_of_the_file(order):
     for learn, check in cut.folds:
         assert time[learn].max() + 1 < time[check].min()
     assert (np.diff(cut.clusters[order[rows][cut.is_test].argsort()]) >= 0).all()
+    table = np.column_stack([table, np.arange(200) == 1])
     assert split(rows, table[rows], np.zeros(200), None, rows % 4 == 0).folds is None
 
 

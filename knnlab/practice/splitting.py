@@ -96,7 +96,8 @@ def _clock(is_test: Mask, rows: Indices, table: Floats) -> Labels | None:
     """The row number or the feature by which the held-out rows come last, if there is one."""
     for time in (sign * values for values in (rows, *table.T) for sign in (1, -1)):
         past, future = time[~is_test & (time == time)], time[is_test & (time == time)]
-        if len(past) and len(future) and past.min() < past.max() <= future.min():
+        # Some may share the first held-out day. But a rare flag that is never held out is no clock.
+        if len(past) and len(future) and np.median(past) < future.min() >= past.max():
             return time
     # Held out in stretches, as the end of each of several series.
     changes, share = np.diff(is_test[rows.argsort()]).sum(), is_test.mean()
