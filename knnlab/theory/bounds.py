@@ -19,7 +19,7 @@ def disagreement(eta: ArrayLike, other: ArrayLike) -> Floats:
 
 
 def disagreement_bounds(eta: ArrayLike, other: ArrayLike) -> tuple[Floats, Floats]:
-    """2η(1 − η) + |η − η′|, and the looser 2·min(η, 1 − η) + |η − η′|."""
+    """2η(1 − η) + abs(η − η′), and the looser 2·min(η, 1 − η) + abs(η − η′)."""
     eta = probability("eta", eta)
     gap = abs(eta - probability("other", other))
     return 2 * eta * (1 - eta) + gap, 2 * np.minimum(eta, 1 - eta) + gap
