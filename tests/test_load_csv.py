@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knnlab.datasets import PENGUINS_CSV, csv_file, load_csv, sheet, spellings
+from knnlab.datasets.readings import Reading
 
 CLEAN = "size,mass,kind\n1.5,1200,None\n-2.25,30,owl\n3,4.5,née\n"
 X = pd.DataFrame({"size": [1.5, -2.25, 3], "mass": [1200, 30, 4.5]})
@@ -113,6 +114,13 @@ def test_a_quantity_is_the_number_that_is_written(load, cells, values):
 def test_any_amount_is_read_back(cents, marks):
     text = f"{cents / 100:,.2f}".translate(str.maketrans(".,", marks))
     assert spellings.number(text, ",." if marks[0] == "," else ".,") == (cents / 100, "")
+
+
+@settings(max_examples=200, derandomize=True, database=None)
+@given(st.lists(st.from_regex(r"-?[0-9]{1,4}([.,][0-9]{1,4})?(e-?[0-9]{1,3})?", fullmatch=True)))
+def test_a_whole_column_is_read_as_its_cells_are(texts):
+    one_by_one = [[Reading().value(text, style) for text in texts] for style in Reading().styles]
+    np.testing.assert_array_equal(Reading().values(texts), one_by_one)
 
 
 @pytest.mark.parametrize(

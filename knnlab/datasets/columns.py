@@ -35,7 +35,7 @@ class TextColumn:
         self.name, self.cells, self.marks = cells.name, cells, marks
         self.codes, texts = cells.factorize()
         self.texts: list[str] = texts.tolist()
-        self.missing = {text for text in self.texts if len(text) < 60 and plain(text) in missing}
+        self.missing = {text for text in self.texts if plain(text) in missing}
         self._missing_marks = missing
         self.reading: Reading | None = None
         self.is_mixed = False

@@ -66,7 +66,15 @@ class Reading:
 
     def values(self, texts: list[str]) -> Floats:
         """(styles, texts), with NaN where a text does not fit a style."""
-        return np.array([[self.value(text, style) for text in texts] for style in self.styles])
+        return np.array([self._values(texts, style) for style in self.styles])
+
+    def _values(self, texts: list[str], style: str) -> list[float]:
+        if self.kind == "number" and not self.unit:  # bare digits, as in most large files
+            decimal, joined = style[0], "\n".join([*texts, ""])
+            bare = rf"-?\d{{1,99}}(?:{re.escape(decimal)}\d+)?(?:[eE][-+]?\d\d?)?"
+            if re.fullmatch(rf"(?:{bare}\n)*+", joined):
+                return list(map(float, joined.replace(decimal, ".").split()))
+        return [self.value(text, style) for text in texts]
 
 
 def styles_for(
@@ -98,10 +106,13 @@ def best_reading(texts: list[str], marks: tuple[str, ...]) -> tuple[Reading, Flo
     ]
     if any(text.isdecimal() or text.startswith("0") for text in some):
         trials.reverse()  # if both fit, 20240131 and 01.2024 are dates, and 1.2024 is a number
-    shares = [np.isfinite(trial.values(some)).any(axis=0).mean() for trial in trials]
+    fitting = [np.isfinite(trial.values(some)) for trial in trials]
+    shares = [fits.any(axis=0).mean() for fits in fitting]
     if max(shares) < 0.5:
         return None
-    reading = trials[np.argmax(shares)]
+    reading, tried = trials[np.argmax(shares)], fitting[np.argmax(shares)].mean(axis=1)
+    hopeful = np.compress(tried > tried.max() - 0.5, reading.styles).tolist()
+    reading = replace(reading, styles=tuple(hopeful))
     if reading.kind == "date":
         reading = replace(reading, first_year=spellings.first_year(texts))
     values = reading.values(texts)

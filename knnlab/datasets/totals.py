@@ -78,12 +78,16 @@ def sums(cells: Table, numbers: Table) -> Column:
             found += own.index[adds_up.groupby(column[is_labelled]).transform("all")].tolist()
 
     rest = numbers.drop(index=found)
-    last, above = rest.iloc[-1].dropna(), rest.iloc[:-1]
-    parts = above[last.index]
-    is_sum = _near(last, parts.sum()) & ((parts.abs() > 0).sum() >= 3)
-    if is_sum.any() and (is_sum | _near(last, parts.mean())).mean() > 0.5:
+    if len(rest) > 3 and _ends_in_totals(rest):
         found.append(rest.index[-1])
     return cells.index[cells.index.isin(found)]
+
+
+def _ends_in_totals(numbers: Table) -> bool:
+    last = numbers.iloc[-1].dropna()
+    parts = numbers.iloc[:-1][last.index]
+    is_sum = _near(last, parts.sum()) & ((parts.abs() > 0).sum() >= 3)
+    return bool(is_sum.any() and (is_sum | _near(last, parts.mean())).mean() > 0.5)
 
 
 def _near(given: Table, computed: Table) -> Table:
