@@ -53,6 +53,12 @@ def test_the_order_of_the_rows_does_not_matter(regression):
     assert repr(backwards) == repr(regression)
 
 
+def test_new_rows_in_float32_keep_their_ties():
+    tenths = X.round(1)
+    result = compare(tenths.astype("f4"), Y)
+    assert np.array_equal(result.scaler.read(tenths.astype("f4")), tenths)
+
+
 def test_a_model_refuses_rows_that_were_not_scaled(classification):
     for model in classification.models.values():
         with pytest.raises(ValueError, match="scaled"):

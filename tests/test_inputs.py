@@ -175,6 +175,9 @@ def test_other_narrow_floats_stay_as_they_are():
     generic, n = np.random.default_rng(0).random((256, 1)), np.arange(256)[:, None]
     others = np.hstack([generic, n / 256, n + 16_000_001, 0 * n]).astype("f4")
     assert np.array_equal(as_table(others, "X"), others)
+    assert np.array_equal(as_table(others[:, 1:].reshape(1, -1), "Q"), others[:, 1:].reshape(1, -1))
+    sparse = np.outer([0, 1, 0], np.arange(1024) / 1024).astype("f4")
+    assert np.array_equal(as_table(sparse, "X"), sparse)
 
 
 def test_importing_knnlab_loads_only_numpy_and_scipy():

@@ -8,6 +8,7 @@ from knnlab.arrays import Floats, Labels
 from knnlab.datasets.header import Table
 from knnlab.datasets.new_rows import like_loaded
 from knnlab.datasets.readings import Reading
+from knnlab.decimals import restore_decimals
 from knnlab.estimators.scaling import Standardiser
 from knnlab.practice.features import Feature, as_frame, label
 from knnlab.practice.folds import fold_errors, neighbour_rules
@@ -43,6 +44,7 @@ class Preparation:
             self._is_dummy[feature.columns] = feature.is_category
         self._imputer = SimpleImputer(strategy="median", keep_empty_features=True).fit(training)
         standard = Standardiser().fit(self.filled(training))
+        self._filled_training = standard.X_
         # Standardised, a rare level would be many deviations from everything else.
         self.mean_ = np.where(self._is_dummy, 0, standard.mean_)
         self.scale_ = np.where(self._is_dummy, 1, standard.scale_)
@@ -80,7 +82,9 @@ class Preparation:
                 )
             frame = frame.set_axis(self.given, axis=1)
         table = like_loaded(frame, self.columns, self.readings)
-        return as_table(pd.DataFrame(table, columns=self.columns), "rows", np.isnan(table))
+        table = as_table(pd.DataFrame(table, columns=self.columns), "rows", np.isnan(table))
+        types = np.array([str(frame.dtypes.get(column)).lower() for column in self.columns])
+        return restore_decimals(table, types, like=self._filled_training)
 
     def filled(self, table: Floats) -> Floats:
         return self._imputer.transform(np.where(self._is_dummy & np.isnan(table), 0, table))
