@@ -1,6 +1,6 @@
 """Names for the kinds of array."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,3 +10,7 @@ Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Labels = NDArray[Any]
 Seed = int | np.random.Generator | None
+
+# pandas' DataFrame and Series. pandas is loaded only when it is needed.
+Table: TypeAlias = Any
+Column: TypeAlias = Any

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from textwrap import wrap
 
+from knnlab.datasets.readings import tidy
+
 HEADINGS = ("target", "numbers", "dates", "categories", "missing", "left out", "check")
 WIDTH = 88
 
 
 def short(text: object, most: int = 40) -> str:
-    line = " ".join(str(text).split())
+    line = tidy(text)
     return line if len(line) <= most else f"{line[: most // 2]}…{line[1 - most // 2 :]}"
 
 

@@ -7,10 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from knnlab.arrays import Floats
+from knnlab.arrays import Column, Floats
 from knnlab.datasets import spellings
 from knnlab.datasets.account import short
-from knnlab.datasets.header import Column
 from knnlab.datasets.readings import (
     COMMA,
     Reading,

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from knnlab.arrays import Column, Table
 from knnlab.checks import require_room, whole_number
 from knnlab.datasets import totals
 from knnlab.datasets.account import Account, listed, short
 from knnlab.datasets.columns import TextColumn
 from knnlab.datasets.description import describe, why_missing
-from knnlab.datasets.header import Column, Table, with_header
+from knnlab.datasets.header import with_header
 from knnlab.datasets.new_rows import CATEGORY_MARK, remember
 from knnlab.datasets.readings import COMMA, POINT, Reading, plain, styles_for
 from knnlab.datasets.sheet import read_sheet

@@ -1,9 +1,9 @@
 """A column's entries in the account of a file."""
 
+from knnlab.arrays import Column
 from knnlab.datasets import spellings
 from knnlab.datasets.account import Account, listed, short, some
 from knnlab.datasets.columns import TextColumn
-from knnlab.datasets.header import Column
 from knnlab.datasets.readings import Reading
 
 

@@ -4,17 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice, zip_longest
-from typing import Any, TypeAlias
 
 import numpy as np
 
+from knnlab.arrays import Table
 from knnlab.datasets.account import Account, listed
 from knnlab.datasets.readings import plain
 from knnlab.datasets.sheet import LINES_SEARCHED, Row, Sheet
-
-# pandas' DataFrame and Series. pandas is loaded only when it is needed.
-Table: TypeAlias = Any
-Column: TypeAlias = Any
 
 is_quantity = re.compile(r"(?:[^\w#]|[A-Z]{3} ){0,3}\d").match  # 5, -0.5, $5, EUR 5, 2024-01-31
 is_figure = re.compile(r"\W{0,2}\d[\d\W]*(?:[eE][-+]?\d+)?").fullmatch

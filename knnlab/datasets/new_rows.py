@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.arrays import Floats
+from knnlab.arrays import Column, Floats, Table
 from knnlab.datasets.account import listed, short
-from knnlab.datasets.header import Column, Table, headings
-from knnlab.datasets.readings import COMMA, POINT, Reading, category_key, disputed, plain
+from knnlab.datasets.header import headings
+from knnlab.datasets.readings import Reading, category_key, disputed, plain, tidy
 
 CATEGORY_MARK = " = "  # as in the column "sex = female"
 LAST_DAY = 100_000  # since 1970. A greater number is no count of days
@@ -96,7 +96,7 @@ def _number(cell: Any, name: str, reading: Reading) -> float:
             )
         if reading.kind != "date" or abs(float(cell)) < LAST_DAY:
             return float(cell)
-    text = cell.isoformat() if isinstance(cell, date | time) else " ".join(str(cell).split())
+    text = cell.isoformat() if isinstance(cell, date | time) else tidy(cell)
     values = reading.values([text])
     if reading.unit and np.isnan(values).all():  # one may leave the unit out
         values = Reading(styles=reading.styles).values([text])
@@ -116,14 +116,14 @@ def _level(cell: Any, name: str, levels: list[str], reading: Reading) -> int:
             f"The new rows have NaN in {name!r}, which may be {reading.blanks[0]!r} or a gap. "
             'If pandas read them, pass it keep_default_na=False. Otherwise write a gap as "".'
         )
-    text = "".join(reading.blanks) if _is_blank(cell) else " ".join(str(cell).split())
+    text = "".join(reading.blanks) if _is_blank(cell) else tidy(cell)
     if text in levels:
         return levels.index(text)
     if plain(text) in reading.missing:
         return -1
     alike = [i for i, level in enumerate(levels) if category_key(level) == category_key(text)]
     if isinstance(cell, Real):  # pandas reads the floor "01" as 1.0
-        numbers = Reading(styles=(POINT, COMMA)).values(levels)
+        numbers = Reading().values(levels)
         alike = alike or np.flatnonzero((numbers == float(cell)).any(axis=0)).tolist()
         if not alike and np.isnan(reading.unmarked(np.array(float(cell)))):
             return -1

@@ -21,9 +21,14 @@ MULTIPLIER = re.compile("bn|mn|mio|mrd|tsd|thousand|[bm]illion|lakh|crore|cr")
 TRIED_FIRST = 100  # so many values rule out most readings
 
 
+def tidy(text: object) -> str:
+    """On one line, with single spaces."""
+    return " ".join(str(text).split())
+
+
 def plain(text: object) -> str:
     """What is left when spacing and letter case do not count."""
-    return normalize("NFC", " ".join(str(text).split()).lower())
+    return normalize("NFC", tidy(text).lower())
 
 
 def category_key(text: str) -> str:
@@ -45,9 +50,7 @@ class Reading:
     missing: tuple[str, ...] = ()  # the marks for a missing value, in their plain form
     example: str = ""
     looks_decimal: bool = False  # whole numbers such as 1.200, which pandas takes for 1.2
-    blanks: tuple[
-        str, ...
-    ] = ()  # what pandas takes for NaN, if a category such as "None" is among it
+    blanks: tuple[str, ...] = ()  # what a NaN from pandas may have been, such as "None"
     most_hours: int = 24
 
     def value(self, text: str, style: str) -> float:

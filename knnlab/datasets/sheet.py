@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from knnlab.datasets.readings import plain
+from knnlab.datasets.readings import plain, tidy
 
 MAX_MEGABYTES = 100
 SEPARATORS = "\t;|, "  # of two that fit equally well, the first is the less likely to be chance
@@ -70,17 +70,13 @@ def _text(path: Path, encoding: str) -> str:
         raise ValueError(f'There is no encoding {encoding!r}. Try "cp1252" or "utf-16".') from None
 
 
-def _tidy(cell: str) -> str:
-    return " ".join(cell.split())
-
-
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, int, Row]]:
     """Each row, after the slice of lines that it takes up."""
     ended = (line.strip(" ") + "\n" for line in lines)
     reader, start = csv.reader(ended, delimiter=separator, skipinitialspace=True), 0
     try:
         for row in reader:
-            yield start, reader.line_num, tuple(map(_tidy, row))
+            yield start, reader.line_num, tuple(map(tidy, row))
             start = reader.line_num
     except csv.Error:  # a cell of over 131,072 characters
         raise _stray_quote(start + 1) from None
@@ -138,4 +134,4 @@ def _cell_text(value: object) -> str:
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else _tidy(str(value))
+    return "" if value is None else tidy(value)

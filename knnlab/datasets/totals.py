@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from knnlab.datasets.header import Column, Table, is_quantity
+from knnlab.arrays import Column, Table
+from knnlab.datasets.header import is_quantity
 from knnlab.datasets.readings import plain
 
 SUMS = r"(?:sub)?totals?|totale|totaal|sum|\w*summe|(?:ins)?gesamt|\w*ergebnis"

@@ -6,11 +6,12 @@ from unicodedata import bidirectional
 from matplotlib.font_manager import findfont, get_font
 
 from knnlab.datasets.account import short
+from knnlab.datasets.readings import tidy
 
 
 def tick_labels(names: Iterable[object], width: int) -> tuple[list[str], str]:
     """The labels, and a key for the caption. Names that cannot serve are replaced by numbers."""
-    whole = [" ".join(str(name).split()) for name in names]
+    whole = list(map(tidy, names))
     labels = [short(name, width) for name in whole]
     if len(set(labels)) == len(labels) and all(map(_can_be_drawn, labels)):
         return labels, ""

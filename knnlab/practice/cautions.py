@@ -8,7 +8,7 @@ from knnlab.arrays import Floats, Indices, Labels, Mask
 from knnlab.datasets.account import listed
 from knnlab.practice.preparation import Preparation
 
-FEWEST_ROWS, FEWEST_GROUPS, FEWEST_OF_A_CLASS = 20, 8, 5
+FEWEST_ROWS, FEWEST_GROUPS, FEWEST_OF_OTHER_CLASSES = 20, 8, 10
 ROWS_LOOKED_AT = 2000
 SUBJECT_NAME = re.compile(r"(.*[^a-z])?id|subject|patient|participant|person|individual|user")
 
@@ -88,7 +88,7 @@ def why_not_to_rank(
     if len(y) < FEWEST_ROWS:
         return f"too small to rank the methods: only {len(y)} held-out rows"
     if classes is not None:
-        if (others := len(y) - max((y == c).sum() for c in classes)) < 2 * FEWEST_OF_A_CLASS:
+        if (others := len(y) - max((y == c).sum() for c in classes)) < FEWEST_OF_OTHER_CLASSES:
             return (
                 f"too skewed to rank the methods: only {others} held-out rows are outside the "
                 "commonest class"
@@ -98,6 +98,6 @@ def why_not_to_rank(
         if 1 / np.sum(shares**2) < min(10, len(y) / 6):  # for normal errors, it is a third of them
             return (
                 f"too skewed to rank the methods: one row makes {shares.max():.0%} of the least "
-                "squared error." + " Try predicting np.log(y)" * bool(y.min() > 0)
-            ).rstrip(".")
+                "squared error" + ". Try predicting np.log(y)" * bool(y.min() > 0)
+            )
     return ""

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnlab.arrays import Floats
+from knnlab.arrays import Column, Floats, Table
 from knnlab.datasets.account import listed
-from knnlab.datasets.header import Column, Table
 from knnlab.datasets.new_rows import category_of
 from knnlab.datasets.readings import Reading, plain
 from knnlab.tables import column_names

@@ -59,7 +59,8 @@ def fold_errors(models: Sequence[Any], X: Floats, y: Labels, folds: Folds, most:
         for done, (learn, check) in enumerate(folds, 1):
             learn, check = thinned(learn, most), thinned(check, MOST_CHECKED)
             if (y[learn] != y[learn[0]]).any():  # one class alone tells no models apart
-                errors += [_error(m.fit(X[learn], y[learn]), X[check], y[check]) for m in models]
+                learnt, checked = (X[learn], y[learn]), (X[check], y[check])
+                errors += [_error(model.fit(*learnt), *checked) for model in models]
             reached(done)
     return errors
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.arrays import Floats, Labels
-from knnlab.datasets.header import Table
+from knnlab.arrays import Floats, Labels, Table
 from knnlab.datasets.new_rows import like_loaded
 from knnlab.datasets.readings import Reading
 from knnlab.decimals import restore_decimals
@@ -51,13 +50,14 @@ class Preparation:
 
     def weigh_categories(self, y: Labels, are_classes: bool, folds: Folds) -> None:
         """Turn each category down, the widest first, if that lowers the error of k-NN."""
+        if not (categories := [f.columns for f in self.features if f.is_category]):
+            return
         X, rules = self.standardised(self.training), neighbour_rules(are_classes, folds, 5)
 
         def error(weights: Floats) -> float:
             return fold_errors(rules, X * weights, y, folds, ROWS_TO_WEIGH_ON).min()
 
-        categories = [feature.columns for feature in self.features if feature.is_category]
-        least = error(self.weights) if categories else 0
+        least = error(self.weights)
         for columns in sorted(categories, key=len, reverse=True)[:MOST_WEIGHED]:
             for weight in CATEGORY_WEIGHTS:
                 trial = self.weights.copy()

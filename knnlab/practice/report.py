@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.arrays import Floats, Indices, Labels, Mask
+from knnlab.arrays import Column, Floats, Indices, Labels, Mask, Table
 from knnlab.checks import one_of
-from knnlab.datasets.header import Column, Table
 from knnlab.notices import OutsideWarning, warn
 from knnlab.practice import cautions
 from knnlab.practice.preparation import Preparation
@@ -135,6 +134,7 @@ class Comparison:
         budget = int(np.clip(SHUFFLED_ROWS / len(features), 200, 2000))
         rows = thinned(np.arange(len(self.y)), budget)
         X, repeats = self.X[rows], min(10, budget // len(rows))
+        unspoilt = self.losses(method)[rows]
         with progress("shuffling features", len(features)) as reached:
             for name, columns, _ in features:
                 spoilt = np.tile(X, (repeats, 1))
@@ -142,7 +142,7 @@ class Comparison:
                 spoilt[:, columns] = X[:, columns][others]
                 predicted = self._predict(spoilt, method).reshape(repeats, -1)
                 losses = self._losses(predicted, self.y[rows]).mean(axis=0)
-                rises[name] = self._gap(losses, self.losses(method)[rows], rows)
+                rises[name] = self._gap(losses, unspoilt, rows)
                 reached(len(rises))
         return rises
 

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.arrays import Floats, Indices
+from knnlab.arrays import Floats, Indices, Table
 from knnlab.checks import as_rng, whole_number
 from knnlab.datasets.account import listed
-from knnlab.datasets.header import Table
 from knnlab.numerics.rows import shuffled
 from knnlab.tables import as_table
 

@@ -1,12 +1,12 @@
 """Tell whether new rows lie among the training rows."""
 
-from functools import cached_property
-
 import numpy as np
 
 from knnlab.arrays import Floats
 from knnlab.datasets.account import short
+from knnlab.datasets.new_rows import LAST_DAY
 from knnlab.datasets.spellings import as_date
+from knnlab.numerics.neighbours import Neighbours
 from knnlab.numerics.search import Search
 from knnlab.practice.features import label
 from knnlab.practice.preparation import Preparation
@@ -16,29 +16,31 @@ ROWS_LOOKED_AT = 2000
 MARGIN = 0.1  # of a feature's range. The next row is often a little beyond the last extreme
 
 
+def _least_distance(near: Neighbours) -> Floats:
+    return near.distance[:, 0]
+
+
 class Territory:
     """Where the training rows are: within each feature's range, and near one another."""
 
     def __init__(self, scaler: Preparation) -> None:
         self.scaler = scaler
         self.low, self.high = np.fmin.reduce(scaler.training), np.fmax.reduce(scaler.training)
-
-    @cached_property
-    def _search(self) -> tuple[Search, float]:
-        """Some of the rows, and the farthest that one of them lies from the rest."""
-        sites = np.unique(self.scaler.scaled(self.scaler.training), axis=0)
+        sites = np.unique(scaler.scaled(scaler.training), axis=0)
         sites = sites[thinned(np.arange(len(sites)), ROWS_LOOKED_AT)]
-        search = Search(sites, np.zeros(len(sites)), "euclidean")
-        return search, search.nearest_others(1, lambda near: near.distance[:, 0]).max()
+        self.search = Search(sites, np.zeros(len(sites)), "euclidean")
+        self.widest_gap = self.search.nearest_others(1, _least_distance).max()
 
     def complaint(self, table: Floats) -> str:
         """Why some of these rows lie outside it, or nothing."""
-        margin, (search, widest) = MARGIN * (self.high - self.low), self._search
+        margin = MARGIN * (self.high - self.low)
         is_beyond = (table < self.low - margin) | (table > self.high + margin)
         is_outside = is_beyond.any(axis=1)
         if (within := np.flatnonzero(~is_outside)).size:
             scaled = self.scaler.scaled(table[within]).to_numpy()
-            is_outside[within] = search.nearest(scaled, 1, lambda n: n.distance[:, 0]) > 2 * widest
+            is_outside[within] = (
+                self.search.nearest(scaled, 1, _least_distance) > 2 * self.widest_gap
+            )
         if not is_outside.any():
             return ""
         row = is_outside.argmax()
@@ -61,6 +63,6 @@ class Territory:
     def _beyond(self, column: int, value: float) -> str:
         name = self.scaler.columns[column]
         is_date = name in self.scaler.readings and self.scaler.readings[name].kind == "date"
-        shown = as_date if is_date and abs(value) < 1e5 else "{:,.6g}".format
+        shown = as_date if is_date and abs(value) < LAST_DAY else "{:,.6g}".format
         low, high = shown(self.low[column]), shown(self.high[column])
         return f"{short(label(name))!r} at {shown(value)}, and they run from {low} to {high}"

@@ -1,8 +1,8 @@
 """Test errors and their gaps, with standard errors widened so that two of them cover the truth.
 
 The plain s/√n is too small just when it matters: if the test rows lack the rare large losses, then
-the error and its spread both come out low. Losses have a row for each test row, and may have a
-column for each of many tests. Rows with one number in `clusters` count as one unit.
+the error and its spread both come out low. Losses have a row for each test row. Squared ones may
+have a column for each of many tests, unless `clusters` joins rows with one number into one unit.
 """
 
 import numpy as np
