@@ -1,17 +1,27 @@
 """The kinds of exercise whose answer is a number, or a short list of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from knnlab.arrays import Floats
 from knnlab.exercises.engine.kinds import Exercise
 from knnlab.exercises.engine.values import agree, as_numbers
 from knnlab.exercises.engine.verdicts import Verdict, right, wrong
 
 FOUR_DIGITS = 1e-3  # four significant digits, rounded or cut short, are within this share
+
+
+class Case(NamedTuple):
+    """An answer gets the `verdict` if these of its `entries` are within `margins` of `values`."""
+
+    entries: list[int]
+    values: Floats
+    margins: Floats
+    verdict: Verdict
 
 
 @dataclass
@@ -32,31 +42,50 @@ class Number(Exercise):
     def truth(self) -> Any:
         return _found(self.value)
 
-    def judge(self, answer: Any) -> Verdict:
-        numbers, shape = as_numbers(answer), np.shape(self.truth)
-        if numbers is None or numbers.size != np.size(self.truth):
-            wanted = f"a list of {np.size(self.truth)} numbers" if shape else "a single number"
-            return wrong(f"The answer is {wanted}, with no quotes.")
-        numbers = numbers.reshape(shape)
-        if self._is_near(numbers, self.truth):
-            return right(self.praise)
-        for diagnosis, mistake in self.mistakes.items():
-            if self._is_near(numbers, _found(mistake)):
-                return wrong(diagnosis)
-        if self._is_near(np.flip(numbers), self.truth):
-            return wrong("The numbers are right, but their order is not.")
-        if self._is_near(numbers, self.truth, roughly=True):
-            return wrong(f"That is close. {self._if_close}")
-        hits = [self._is_near(*pair) for pair in zip(numbers.flat, np.ravel(self.truth))]
-        if any(hits):
-            return wrong(f"Entry {hits.index(False) + 1} of your list is the first that is wrong.")
-        return wrong("That is not the value.")
+    @property
+    def form(self) -> str:
+        return (
+            f"a list of {np.size(self.truth)} numbers" if np.ndim(self.truth) else "a single number"
+        )
 
-    def _is_near(self, answer: Any, value: Any, roughly: bool = False) -> bool:
+    def judge(self, answer: Any) -> Verdict:
+        numbers = as_numbers(answer)
+        if numbers is None or numbers.size != np.size(self.truth):
+            return wrong(f"The answer is {self.form}, with no quotes.")
+        return next(
+            case.verdict
+            for case in self.cases()
+            if agree(numbers.ravel()[case.entries], case.values, 0, case.margins)
+        )
+
+    def cases(self) -> Iterator[Case]:
+        """The first that fits an answer judges it. They are data, so a web page can use them."""
+        truth = np.ravel(self.truth)
+        every = list(range(truth.size))
+
+        def near(
+            value: Any, verdict: Verdict, at: list[int] = every, roughly: bool = False
+        ) -> Case:
+            values = np.ravel(value).astype(float)[at]
+            return Case(at, values, self._margins(np.nan_to_num(values), roughly), verdict)
+
+        yield near(truth, right(self.praise))
+        for diagnosis, mistake in self.mistakes.items():
+            yield near(_found(mistake), wrong(diagnosis))
+        yield near(truth[::-1], wrong("The numbers are right, but their order is not."))
+        yield near(truth, wrong(f"That is close. {self._if_close}"), roughly=True)
+        first_wrong = "Entry {} of your list is the first that is wrong.".format
+        for n in reversed(every[1:]):
+            yield near(truth, wrong(first_wrong(n + 1)), every[:n])
+        for n in every[1:]:
+            yield near(truth, wrong(first_wrong(1)), [n])
+        yield near(truth, wrong("That is not the value."), [])
+
+    def _margins(self, values: Floats, roughly: bool) -> Floats:
         if np.asarray(self.truth).dtype.kind in "biu":
-            return agree(answer, value, 0, 1e-9)
-        noise = 1e-9 * np.equal(value, 0)  # rounding can miss a 0 by any share
-        return agree(answer, value, FOUR_DIGITS * (10 if roughly else 1), noise)
+            return np.full(len(values), 1e-9)
+        noise = 1e-9 * (values == 0)  # rounding can miss a 0 by any share
+        return FOUR_DIGITS * (10 if roughly else 1) * abs(values) + noise
 
 
 @dataclass
@@ -67,8 +96,8 @@ class Measure(Number):
 
     _if_close = "Is your standard error small enough? Make more runs."
 
-    def _is_near(self, answer: Any, value: Any, roughly: bool = False) -> bool:
-        return agree(answer, value, 1e-12, self.within * (2 if roughly else 1))
+    def _margins(self, values: Floats, roughly: bool) -> Floats:
+        return self.within * (2 if roughly else 1) + 1e-12 * abs(values)
 
 
 def _found(value: Any) -> Any:
