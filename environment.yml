@@ -19,3 +19,6 @@ dependencies:
   - scikit-learn>=1.6,<2
   - scipy>=1.15,<2
   - threadpoolctl>=3.5,<4
+  # To test the lessons:
+  - nbval>=0.11,<0.12
+  - pytest>=8.3,<10

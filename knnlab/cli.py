@@ -10,6 +10,7 @@ from knnlab.copies.editions import History, read_histories
 from knnlab.copies.solved import progress_report
 from knnlab.copies.updating import update
 from knnlab.files import read_notebook, write_unless_present
+from knnlab.notices import say
 
 FIRST_LESSON = "00-start-here.ipynb"
 
@@ -70,14 +71,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if (options.progress or options.update) and not folder.is_dir():
         sys.exit(f"knnlab: there is no folder {folder}. Name the one that holds your lessons.")
     if options.progress:
-        print(*progress_report(folder, lessons()), sep="\n")
+        say("\n".join(progress_report(folder, lessons())))
         return
 
     histories = read_histories()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for lesson in lessons():
-            print(hand_out(lesson, folder, histories.get(lesson.name, History()), options.update))
+            say(hand_out(lesson, folder, histories.get(lesson.name, History()), options.update))
     except OSError as error:
         reason = "it is a file" if folder.is_file() else error.strerror
         sys.exit(f"knnlab: cannot put the lessons in {folder}: {reason}. Name another folder.")

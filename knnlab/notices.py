@@ -1,4 +1,7 @@
-"""The package's warnings. Filter them by class, as in `simplefilter("ignore", EdgeWarning)`."""
+"""What the package tells its user.
+
+Filter its warnings by class, as in `simplefilter("ignore", EdgeWarning)`.
+"""
 
 import sys
 import warnings
@@ -22,3 +25,9 @@ def warn(message: str, kind: type[Warning]) -> None:
     modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
     outside = (i for i, name in enumerate(modules, 1) if not name.startswith(("knnlab.", "numpy.")))
     warnings.warn(message, kind, stacklevel=next(outside, 1))
+
+
+def say(text: str) -> None:
+    """Print text that may hold users' names, escaping what a pipe's encoding cannot carry."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))

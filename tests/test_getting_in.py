@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -10,7 +11,7 @@ from lessons import LESSONS, ROOT
 
 from knnlab import cli
 from knnlab.saving import EXPLORER_MARK, WIDGET_VIEW, keep_pictures_only
-from tools.binder_link import binder_link
+from tools.binder_link import binder_link, public_address
 
 
 def test_a_students_files_are_kept_and_named(tmp_path, capsys):
@@ -46,8 +47,25 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
 
 def test_conda_and_pip_ask_for_the_same_versions():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    testers = [
+        n for n in project["optional-dependencies"]["test"] if re.match("(nbval|pytest)>", n)
+    ]
     conda = re.findall(r"- (\S+>=\S+)", (ROOT / "binder/environment.yml").read_text())
-    assert [line.replace("-base", "") for line in conda] == project["dependencies"]
+    assert [line.replace("-base", "") for line in conda] == project["dependencies"] + testers
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from knnlab.cli import main; main(['Łódź', '--no-launch']); main(['Łódź', '--progress'])",
+        "from knnlab.datasets import load_csv; load_csv('table.csv', target='y')",
+    ],
+)
+def test_a_name_that_a_pipe_cannot_carry_is_escaped(code, tmp_path):
+    (tmp_path / "table.csv").write_text("city,y\nŁódź,1\nParis,2\nŁódź,3\n", encoding="utf-8")
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
+    assert r"\u0141ód\u017a" in said.decode("cp1252")
 
 
 @pytest.mark.parametrize(
@@ -55,17 +73,33 @@ def test_conda_and_pip_ask_for_the_same_versions():
     [
         ("git@github.com:OWNER/REPO.git", "gh/OWNER/REPO"),
         ("https://name:secret@github.com/OWNER/REPO/", "gh/OWNER/REPO"),
+        ("ssh://git@ssh.github.com:443/OWNER/REPO.git", "gh/OWNER/REPO"),
         ("ssh://git@example.org:22/a/b.git", "git/https%3A%2F%2Fexample.org%2Fa%2Fb.git"),
+        ("https://example.org:8443/a/b", "git/https%3A%2F%2Fexample.org%3A8443%2Fa%2Fb.git"),
     ],
 )
 def test_binder_link(remote, spec):
-    assert binder_link(remote).startswith(f"https://mybinder.org/v2/{spec}/HEAD?urlpath=lab/tree")
+    link = binder_link(public_address(remote))
+    assert link.startswith(f"https://mybinder.org/v2/{spec}/HEAD?urlpath=lab/tree")
 
 
-@pytest.mark.parametrize("remote", ["", "/some/folder.git", "../course"])
-def test_binder_link_needs_a_public_remote(remote):
-    with pytest.raises(ValueError, match="public"):
-        binder_link(remote)
+@pytest.mark.parametrize("alias", ["work", "github.com-work", "work.example.org"])
+def test_an_ssh_alias_stands_for_its_host(alias, tmp_path, monkeypatch):
+    if not (ssh := shutil.which("ssh")):
+        pytest.skip("No ssh.")
+    (tmp_path / "config").write_text(f"Host {alias}\n  HostName github.com\n")
+    (tmp_path / "ssh").write_text(f'#!/bin/sh\nexec {ssh} -F "{tmp_path}/config" "$@"\n')
+    (tmp_path / "ssh").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert public_address(f"git@{alias}:OWNER/REPO.git") == "https://github.com/OWNER/REPO.git"
+
+
+@pytest.mark.parametrize(
+    "remote",
+    ["", "/some/folder.git", "../course", "my.folder/course", "git@github.com-unknown:a/b.git"],
+)
+def test_a_remote_that_is_not_public_has_no_address(remote):
+    assert public_address(remote) is None
 
 
 def test_saving_leaves_a_students_own_widgets_alone():

@@ -52,6 +52,14 @@ def test_the_manuals_links_and_citations_lead_somewhere():
         assert set(re.findall(STATEMENT, text)) <= stated, page.name
 
 
+def test_the_manuals_formulas_survive_githubs_markdown():
+    """It takes a backslash before punctuation for an escape, even between dollars."""
+    text = "\n".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    formulas = re.findall(r"\$[^$\n]+\$", text)
+    assert len(formulas) > 100
+    assert [formula for formula in formulas if re.search(r"\\[^a-zA-Z ]", formula)] == []
+
+
 @pytest.mark.parametrize("name", list(LESSONS)[1:])
 def test_each_lesson_shows_source_that_is_in_the_file_it_names(name):
     outputs = [output for cell in LESSONS[name].cells for output in cell.get("outputs", [])]

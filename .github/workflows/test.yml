@@ -3,8 +3,11 @@ name: test
 on:
   push:
   pull_request:
+  workflow_dispatch:
+  # Weekly, to meet new releases of the dependencies before students do. GitHub turns this off
+  # after 60 days without activity: `gh workflow enable test` turns it on again.
   schedule:
-    - cron: "17 5 * * 1" # weekly, to meet new releases of the dependencies before students do
+    - cron: "17 5 * * 1"
 
 permissions:
   contents: read
@@ -18,10 +21,10 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # a test reads the first release's lessons from the history
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run

@@ -16,6 +16,7 @@ from knnlab.datasets.header import with_header
 from knnlab.datasets.new_rows import CATEGORY_MARK, remember
 from knnlab.datasets.readings import COMMA, POINT, Reading, plain, styles_for
 from knnlab.datasets.sheet import read_sheet
+from knnlab.notices import say
 from knnlab.progress import progress
 
 MAX_CATEGORIES = 100
@@ -104,7 +105,7 @@ def load_csv(
     table.index = pd.Index(table[labelling[0]]) if labelling else pd.RangeIndex(len(table))
     X = _encoded(table[features], readings)
     remember(X, {name: readings[name] for name in features})
-    print(f"{file.name}: {len(X):,} rows.\n{account}")
+    say(f"{file.name}: {len(X):,} rows.\n{account}")
     return X, _whole_if_exact(table[target])
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from knnlab.homework.making import make
 from knnlab.homework.reports import mark
 from knnlab.homework.roster import read_roster
+from knnlab.notices import say
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         else:
             lines = mark(options.set, options.downloads, options.out)
         for line in lines:
-            print(line)
+            say(line)
     except (ValueError, OSError) as error:
         sys.exit(f"knnlab.homework: {error}")
 
