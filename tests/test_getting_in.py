@@ -47,9 +47,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
 
 def test_conda_and_pip_ask_for_the_same_versions():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    testers = [
-        n for n in project["optional-dependencies"]["test"] if re.match("(nbval|pytest)>", n)
-    ]
+    extras = project["optional-dependencies"]["test"]
+    testers = [extra for extra in extras if extra.startswith(("nbval>", "pytest>"))]
     conda = re.findall(r"- (\S+>=\S+)", (ROOT / "binder/environment.yml").read_text())
     assert [line.replace("-base", "") for line in conda] == project["dependencies"] + testers
 

@@ -44,9 +44,8 @@ class Number(Exercise):
 
     @property
     def form(self) -> str:
-        return (
-            f"a list of {np.size(self.truth)} numbers" if np.ndim(self.truth) else "a single number"
-        )
+        size = np.size(self.truth)
+        return f"a list of {size} numbers" if np.ndim(self.truth) else "a single number"
 
     def judge(self, answer: Any) -> Verdict:
         numbers = as_numbers(answer)
@@ -71,7 +70,8 @@ class Number(Exercise):
 
         yield near(truth, right(self.praise))
         for diagnosis, mistake in self.mistakes.items():
-            yield near(_found(mistake), wrong(diagnosis))
+            if np.size(value := _found(mistake)) == truth.size:
+                yield near(value, wrong(diagnosis))
         yield near(truth[::-1], wrong("The numbers are right, but their order is not."))
         yield near(truth, wrong(f"That is close. {self._if_close}"), roughly=True)
         first_wrong = "Entry {} of your list is the first that is wrong.".format
