@@ -1,1 +1,1 @@
-"""Make the site and the slides from the lessons' saved outputs."""
+"""Make the site, the slides and the book from the lessons."""

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-STATIC = Path(__file__).with_name("static")
-VERSIONS = {"mathjax": "3.2.2", "reveal.js": "5.2.1"}
+VERSIONS = {"mathjax": "3.2.2", "minisearch": "7.2.0", "reveal.js": "5.2.1"}
 
 
 def download(folder: Path) -> None:
@@ -27,7 +26,10 @@ def address(path: str, downloads: Path, pages: Path, needs: Sequence[str] = ()) 
     source = downloads / "node_modules" / path
     if not source.exists():
         return f"https://cdn.jsdelivr.net/npm/{package}@{VERSIONS[package]}/{name}"
-    shutil.copy(downloads / "node_modules" / package / "LICENSE", pages / f"LICENSE-{package}")
+    (pages / package).mkdir(exist_ok=True)
+    for licence in (downloads / "node_modules" / package).glob("LICENSE*"):
+        shutil.copy(licence, pages / package)
     for folder in needs:
-        shutil.copytree(source.parent / folder, pages / folder, dirs_exist_ok=True)
-    return Path(shutil.copy(source, pages)).name
+        shutil.copytree(source.parent / folder, pages / package / folder, dirs_exist_ok=True)
+    shutil.copy(source, pages / package)
+    return f"{package}/{source.name}"

@@ -24,21 +24,18 @@ from knnlab.explorers.engine.frames import Frame, Frames, pack
 from knnlab.explorers.engine.layout import LAYOUTS, WIDE
 from knnlab.explorers.engine.live import PLAYER_CSS, PLAYER_JS
 from knnlab.explorers.engine.style import drawing
-from knnlab.saving import EXPLORER_MARK
 from publishing import assets
-from publishing.grid import Grid, grid, line
+from publishing.course import explorer_name, wish
+from publishing.grid import grid, line
 
 MOST_FRAMES = 3000  # for each explorer, in each layout
 WORKED = "!"  # ends the key of a frame drawn after the explorer's button was pressed
 FINISHED = "finished"
+HOST = Path(__file__).with_name("player")
 
 
 def explorer_cells(lesson: Path) -> list[NotebookNode]:
-    return [
-        cell
-        for cell in nbformat.read(lesson, 4).cells
-        if any(EXPLORER_MARK in output.get("metadata", {}) for output in cell.get("outputs", []))
-    ]
+    return [cell for cell in nbformat.read(lesson, 4).cells if explorer_name(cell)]
 
 
 def explorer_of(cell: NotebookNode) -> Explorer:
@@ -46,11 +43,6 @@ def explorer_of(cell: NotebookNode) -> Explorer:
     with patch.object(Explorer, "show", autospec=True) as show:
         exec(cell.source, {})
     return show.call_args.args[0]
-
-
-def grid_of(cell: NotebookNode, most_frames: int) -> Grid:
-    named = cell.metadata.get("knnlab", {}).get("named_values", {})
-    return grid(explorer_of(cell), named, most_frames)
 
 
 def draw(folder: Path, most_frames: int = MOST_FRAMES) -> None:
@@ -63,18 +55,14 @@ def draw(folder: Path, most_frames: int = MOST_FRAMES) -> None:
             for cell in explorer_cells(lesson)
         ]
         for job in jobs:
-            try:
-                job.result()
-            except NameError as error:
-                print(f"An explorer stays a picture, since its cell does not run alone: {error}.")
+            if trouble := job.result():
+                print(f"An explorer stays a picture, since its cell does not run alone: {trouble}.")
     (folder / FINISHED).touch()
 
 
 def are_current(folder: Path) -> bool:
     """Whether the folder was finished after the last change to anything that it was drawn from."""
-    code = [
-        file for part in ("knnlab", "publishing") for file in assets.ROOT.glob(f"{part}/**/*.py")
-    ]
+    code = [*assets.ROOT.glob("knnlab/**/*.py"), *assets.ROOT.glob("publishing/*.py")]
     changed = max(file.stat().st_mtime for file in [*code, *lessons()])
     return (folder / FINISHED).exists() and (folder / FINISHED).stat().st_mtime > changed
 
@@ -86,7 +74,7 @@ def copy(drawn: Path, target: Path, without: str = FINISHED) -> None:
 
 def write_player(folder: Path) -> None:
     script, style = (
-        (assets.STATIC / f"explorers.{kind}").read_text(encoding="utf-8") for kind in ("js", "css")
+        (HOST / f"explorers.{kind}").read_text(encoding="utf-8") for kind in ("js", "css")
     )
     # The braces keep the player's names from the page's other scripts.
     (folder / "explorers.js").write_text(f"{{\n{PLAYER_JS}\n{script}}}\n", encoding="utf-8")
@@ -111,9 +99,14 @@ def _name(lesson: Path, cell: NotebookNode) -> str:
     return f"{lesson.name[:2]}-{cell.id}"
 
 
-def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> None:
+def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> str | None:
+    """Return the name error of a cell that needs another, if it has one."""
+    try:
+        explorer = explorer_of(cell)
+    except NameError as error:
+        return str(error)
     with drawing(), threadpool_limits(1):  # every core already has an explorer to draw
-        frames, samples, along = grid_of(cell, most_frames)
+        frames, samples, along = grid(explorer, wish(cell, "named_values", {}), most_frames)
         frames.scene.results_kept = 1000  # memory is plentiful here, and time is not
         folder.mkdir()
         opening = b64encode(frames.opening()).decode()
@@ -132,6 +125,7 @@ def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> None:
                 packed = pack({key: f for key, f in drawn.items() if key.startswith(layout)})
                 file = folder / f"{'-'.join(map(str, [layout, sample, *rest]))}.js"
                 file.write_text(f'knnlabPack("{b64encode(packed).decode()}")', encoding="ascii")
+    return None
 
 
 def _draw_line(frames: Frames, sample: int, places: list[list[int]]) -> dict[str, Frame]:

@@ -1,0 +1,87 @@
+// Lay the slides out once their mathematics is set, and keep the page-turning keys for the deck.
+const LEAST_TYPE = 18; // pixels of 720
+
+const overflows = (body) => body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth;
+
+// Steps that do not fit first push out the reminder, and then go on to a slide of their own.
+// Only the browser knows how wide its type is.
+function carryOver(page) {
+  const body = page.querySelector(".body");
+  if (overflows(body)) body.querySelector(".reminder")?.remove();
+  const next = page.cloneNode(true);
+  const rest = next.querySelector(".body");
+  rest.replaceChildren();
+  while (body.scrollHeight > body.clientHeight && body.children.length > 1) rest.prepend(body.lastChild);
+  if (!rest.firstChild) return;
+  rest.firstChild.classList.remove("fragment");
+  page.after(next);
+  carryOver(next);
+}
+
+// An explorer's picture takes the room that is left. Anything else that is too large gets smaller type.
+function shrink(body) {
+  const sheet = body.querySelector(".knnlab-sheet");
+  if (sheet) {
+    const explorer = body.querySelector(".knnlab-frames");
+    const others = explorer.offsetTop + explorer.offsetHeight - sheet.offsetHeight;
+    sheet.style.maxWidth = `calc(${body.clientHeight - others - 2}px * var(--aspect))`;
+  }
+  const text = body.querySelector(".printed:last-child:not(.highlight + *)");
+  for (const part of [text, body].filter(Boolean)) {
+    let size = parseFloat(getComputedStyle(part).fontSize);
+    while (overflows(body) && size > LEAST_TYPE) part.style.fontSize = `${--size}px`;
+  }
+}
+
+const loaded = new Promise((done) => addEventListener("load", done));
+window.MathJax = {
+  // The speaker's window would show the hidden copy of each formula, and a menu would take the focus.
+  options: { enableMenu: false, menuOptions: { settings: { inTabOrder: false, assistiveMml: false } } },
+  svg: { scale: 0.92 },
+  startup: {
+    pageReady: async () => {
+      await Promise.all([loaded, MathJax.startup.defaultPageReady()]);
+      document.querySelectorAll("section.steps").forEach(carryOver);
+      document.querySelectorAll(".body").forEach(shrink);
+      document.querySelector(".reveal").classList.remove("measuring");
+      await Reveal.initialize({
+        width: 1280, height: 720, margin: 0.02, center: false, display: "flex", controls: false,
+        hash: true, slideNumber: "c/t", transition: "none", scrollActivationWidth: null,
+        plugins: [RevealNotes],
+      });
+      Reveal.on("slidechanged", () => document.activeElement.blur());
+    },
+  },
+};
+
+addEventListener("keydown", (event) => {
+  const explorer = Reveal.getCurrentSlide()?.querySelector(".knnlab-frames");
+  if (!explorer || event.ctrlKey || event.metaKey || event.altKey) return;
+  const controls = [...explorer.querySelectorAll("input, select")];
+  const held = controls.indexOf(document.activeElement);
+  const preset = explorer.querySelectorAll(".knnlab-presets button")[event.key - 1];
+  const action = preset ? () => preset.click() : {
+    e: () => controls[(held + 1) % controls.length].focus(),
+    pagedown: Reveal.next,
+    pageup: Reveal.prev,
+    escape: explorer.contains(document.activeElement) && (() => document.activeElement.blur()),
+  }[event.key.toLowerCase()];
+  if (!action) {
+    // A menu's arrows must not turn the page as well.
+    if (held >= 0 && event.key.startsWith("Arrow")) event.stopPropagation();
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}, true);
+
+// Some clickers send arrows. So a control that was moved with the mouse does not keep the keys.
+let isByMouse = false;
+addEventListener("pointerdown", () => (isByMouse = true), true);
+addEventListener("keydown", () => (isByMouse = false), true);
+for (const type of ["click", "change"])
+  addEventListener(type, (event) => {
+    const isOpening = type === "click" && event.target.closest("label")?.querySelector("select");
+    if (isByMouse && !isOpening) document.activeElement.blur();
+  });
