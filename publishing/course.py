@@ -1,15 +1,19 @@
 """The lessons as the site, the slides and the book read them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import nbformat
+import numpy as np
 from nbformat import NotebookNode
 
 from knnlab.cli import lessons
+from knnlab.exercises import EXERCISES, Measure, Number
+from knnlab.explorers.engine.style import readable
 from knnlab.saving import EXPLORER_MARK
 from publishing.prose import folds
 
@@ -42,7 +46,13 @@ class Exercise:
 
     @property
     def solution(self) -> str:
-        return dict(folds(self.help))["Solution"]
+        """With its value, if that is a number: the code that finds it cannot be run here."""
+        text, judge = dict(folds(self.help))["Solution"], EXERCISES.get(self.number)
+        if not isinstance(judge, Number):
+            return text
+        digits = 3 if isinstance(judge, Measure) else 4
+        values = " and ".join(readable(value, digits) for value in np.ravel(judge.truth))
+        return f"{text}\n\n**Answer:** {'about ' * isinstance(judge, Measure)}{values}."
 
 
 @dataclass
@@ -92,8 +102,10 @@ def worded(text: str, medium: Medium) -> str:
 
 def questions(course: list[Lesson]) -> dict[str, str]:
     """The question that each lesson answers, by its file's name, from the map in the first."""
-    rows = r"\| \[.*?\]\((.*?\.ipynb)\) \| (.*?) \|"
-    return dict(re.findall(rows, "\n".join(cell.source for cell in course[0].cells)))
+    rows = re.findall(
+        r"\| \[.*?\]\((.*?\.ipynb)\) \| (.*?) \|", "\n".join(c.source for c in course[0].cells)
+    )
+    return defaultdict(str, [(course[0].path.name, "What do I need to know first?"), *rows])
 
 
 def wish(cell: NotebookNode, name: str, default: Any) -> Any:
@@ -104,6 +116,10 @@ def wish(cell: NotebookNode, name: str, default: Any) -> Any:
 def explorer_name(cell: NotebookNode) -> str | None:
     marks = (output.get("metadata", {}).get(EXPLORER_MARK) for output in cell.get("outputs", []))
     return next(filter(None, marks), None)
+
+
+def pictures(cell: NotebookNode) -> list[NotebookNode]:
+    return [output for output in cell.outputs if "image/png" in output.get("data", {})]
 
 
 def shown(output: NotebookNode, *kinds: str) -> tuple[str, str]:

@@ -15,7 +15,7 @@ STATEMENT = re.compile(rf"> \*\*((?:{STATEMENTS}) \d+\.\d+)")
 MENTION = re.compile(rf"\b(?:{STATEMENTS}|[Ee]xercise|[Pp]roblem|Part)\s\d+\.\d+[a-z]?\b")
 FOLD = re.compile(r"(?s)<details><summary>(.*?)</summary>\s*(.*?)\s*</details>")
 CODE_BLOCK = re.compile(r"(?s)```\w*\n(.*?)\n?```")
-VERBATIM = r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$"  # code and mathematics
+VERBATIM = r"````.*?````|```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$"  # code and mathematics
 
 
 def anchor(name: str) -> str:

@@ -8,6 +8,7 @@
 #show table: set text(0.92em)
 #show table: set par(justify: false)
 #show table.cell.where(y: 0): strong
+#show quote: set block(spacing: 1em)
 #show figure: set block(breakable: true)
 #show link: set text(blue)
 #show quote.where(block: true): it => pad(left: 1em, it.body)

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from publishing import prose
 from publishing.book.bibliography import works
+from publishing.book.formulas import for_pandoc
 from publishing.book.pictures import Picture, Pictures
 from publishing.course import Exercise, Lesson, explorer_name, shown
 from publishing.prose import CODE_BLOCK, MENTION, VERBATIM, anchor
@@ -28,7 +29,7 @@ def manuscript(lessons: list[Lesson], pictures: Pictures) -> str:
     for work, citing in works(lessons).items():
         where = ", ".join(f"[{lesson.number}]({lesson.path.name})" for lesson in citing)
         pieces.append(_call("work", body=f"{work}. Lesson{'s' * (len(citing) > 1)} {where}."))
-    return _linked(_with_fitted_brackets("\n\n".join(pieces)))
+    return _linked(for_pandoc("\n\n".join(pieces)))
 
 
 def _typst(code: str) -> str:
@@ -40,19 +41,18 @@ def _call(function: str, *arguments: str | float, body: str | None = None) -> st
     return _typst(call) if body is None else f"{_typst(call + '[')}\n\n{body}\n\n{_typst(']')}"
 
 
-def _with_fitted_brackets(text: str) -> str:
-    """pandoc would magnify a \\big bracket, and thicken it. Typst can fit one to its contents."""
-    text = re.sub(r"\\[bB]igg?(?=[(\[]|\\{|\\l)", r"\\left", text)
-    return re.sub(r"\\[bB]igg?(?=[)\]]|\\}|\\r)", r"\\right", text)
-
-
 def _linked(text: str) -> str:
     def link(found: re.Match[str]) -> str:
-        return f"[{found['name']}](#{anchor(found['name'])})" if found["name"] else found[0]
+        return (
+            f"[{name.replace(' ', '&nbsp;')}](#{anchor(name)})"
+            if (name := found["name"])
+            else found[0]
+        )
 
     # A statement's own title and a heading are passed over, with the code and the formulas.
-    passed_over = rf"````.*?````|{VERBATIM}|^\*\*{MENTION.pattern}|^#+ [^\n]*"
+    passed_over = rf"{VERBATIM}|^\*\*{MENTION.pattern}|^#+ [^\n]*"
     text = re.sub(rf"{passed_over}|(?P<name>{MENTION.pattern})", link, text, flags=re.S | re.M)
+    text = text.replace(" ∎", "&nbsp;∎")
     return re.sub(r"\]\((\d\d)-[\w-]+\.ipynb\)", r"](#lesson-\1)", text)
 
 
@@ -99,10 +99,8 @@ def _code(cell: NotebookNode, pictures: list[Picture]) -> Iterator[str]:
             yield from (found[0] for found in CODE_BLOCK.finditer(content))
         elif kind == "text/plain":
             yield _call("printed", content.rstrip())
-    for picture in pictures:
-        yield _call(
-            "picture", picture.file, picture.inches, picture.alt, picture.title, picture.caption
-        )
+    for file, _, *description in pictures:
+        yield _call("picture", file, *description)
 
 
 def _at_the_back(

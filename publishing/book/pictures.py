@@ -22,6 +22,7 @@ class Picture(NamedTuple):
     inches: float  # its width, as it was drawn
     alt: str
     title: str = ""
+    setting: str = ""
     caption: str = ""
 
 
@@ -46,10 +47,8 @@ def of_lesson(lesson: Lesson) -> Pictures:
 
     def keep_settings(explorer: Explorer) -> None:
         for title in _named_settings(explorer):
-            setting = ", ".join(
-                f"{c.label} = {c.text(explorer.values[c.name])}" for c in explorer.controls
-            )
-            keep(explorer.canvas, explorer.alt, title, f"({setting}.) {explorer.caption}")
+            values = (f"{c.label} = {c.text(explorer.values[c.name])}" for c in explorer.controls)
+            keep(explorer.canvas, explorer.alt, title, "; ".join(values), explorer.caption)
 
     with (
         patch.object(Explorer, "show", keep_settings),

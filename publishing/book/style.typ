@@ -37,15 +37,20 @@
   ]
   body
 }
-#let work(body) = block(breakable: false, pad(left: 1.5em, { set par(justify: false); h(-1.5em) + body }))
+#let work(body) = block(breakable: false, pad(left: 1.5em, { set par(justify: false); h(-1.5em) + text(10pt, body) }))
 
 #let printed(lines) = block(inset: (x: 6pt), above: 0.7em, text(7.6pt, font: "DejaVu Sans Mono", raw(lines)))
 
 // All pictures are at one scale, so that their type is of one size.
-#let picture(file, inches, alt, title, caption) = block(width: 100%, breakable: false, {
-  align(center, image(file, width: calc.min(inches / 9.6, 1) * 100%, alt: alt))
-  if caption != "" {
-    set par(justify: false)
-    block(above: 0.4em, inset: (x: 1em), text(9pt)[#if title != "" { strong(title) } #caption])
-  }
-})
+#let picture(file, inches, alt, title, setting, caption) = block(
+  width: 100%, breakable: false, above: 1.3em, below: 1.5em,
+  {
+    align(center, image(file, width: calc.min(inches / 10, 1) * 100%, alt: alt))
+    if caption != "" {
+      set par(justify: false)
+      block(above: 0.4em, inset: (x: 5%), text(9pt)[
+        #strong(title) #if setting != title { text(grey)[(#setting)] } \ #caption
+      ])
+    }
+  },
+)

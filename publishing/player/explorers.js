@@ -26,18 +26,21 @@ class WorkedStore extends Store {
   }
 }
 
-// A label with a slider or a menu. Back and reload must not restore it behind the player's back.
+// A label with a slider, a tick box or a menu.
+// Back and reload must not restore it behind the player's back.
 function labelledInput({ label, texts, slider }) {
-  const input = slider
-    ? element("input", { type: "range", max: texts.length - 1 })
+  const isSwitch = `${texts}` === "no,yes";
+  const input =
+    slider ? element("input", { type: "range", max: texts.length - 1 })
+    : isSwitch ? element("input", { type: "checkbox" })
     : element("select", {}, ...texts.map((text, i) => new Option(text, i)));
   const readout = element("output", { ariaHidden: true });
   Object.assign(input, { autocomplete: "off", ariaLabel: label });
   return {
     label: element("label", {}, element("span", {}, label), input, ...(slider ? [readout] : [])),
-    read: () => Number(input.value),
+    read: () => Number(isSwitch ? input.checked : input.value),
     write(stop) {
-      input.value = stop;
+      Object.assign(input, { value: stop }, isSwitch && { checked: stop > 0 });
       readout.value = texts[stop];
       if (slider) input.ariaValueText = texts[stop];
     },

@@ -84,7 +84,12 @@ def _exercise(exercise: Exercise, notebook_links: str) -> str:
         )
         answer = f"```python\n{exercise.cell.source}\n```\n\n{raw(elsewhere)}"
     heading = f"{level} {exercise.name} · {exercise.kind}"
-    return "\n\n".join([heading, exercise.stem, answer, exercise.help])
+    helps = {f"Hint {n}": hint for n, hint in enumerate(exercise.hints, 1)}
+    folded = (
+        f"<details><summary>{title}</summary>\n\n{text}\n\n</details>"
+        for title, text in (helps | {"Solution": exercise.solution}).items()
+    )
+    return "\n\n".join([heading, exercise.stem, answer, *folded])
 
 
 def home_page(lessons: list[Lesson], drawn: Path, offers: Offers) -> str:
@@ -98,7 +103,7 @@ def home_page(lessons: list[Lesson], drawn: Path, offers: Offers) -> str:
     cards = (
         f'<li><a href="notebooks/{lesson.path.stem}.html"><b>{lesson.number}</b> '
         f"{escape(lesson.title)}</a> "
-        f"<p>{inline_html(asked.get(lesson.path.name, 'What do I need to know first?'))}</p> "
+        f"<p>{inline_html(asked[lesson.path.name])}</p> "
         f'<a href="slides/{lesson.path.stem}.html">slides</a> · '
         f'<a href="notebooks/{lesson.path.name}" download>notebook</a></li>'
         for lesson in lessons

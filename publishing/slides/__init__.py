@@ -28,7 +28,7 @@ def decks() -> dict[str, list[Slide]]:
     asked = course.questions(lessons)
     by_lesson = {f"{lesson.path.stem}.html": cut(lesson) for lesson in lessons}
     for title, *_ in by_lesson.values():
-        title.text = [asked.get(title.lesson.path.name, "")]
+        title.text = [asked[title.lesson.path.name]]
     every = [slide for deck in by_lesson.values() for slide in deck]
     return {plan.file: lectures.deck(plan, every) for plan in lectures.read_plans()} | by_lesson
 

@@ -6,8 +6,9 @@ from typing import Literal
 
 from nbformat import NotebookNode
 
+from knnlab.exercises import check
 from publishing import prose
-from publishing.course import Exercise, Lesson, explorer_name, shown, wish
+from publishing.course import Exercise, Lesson, explorer_name, pictures, shown, wish
 
 Kind = Literal["title", "ask", "point", "statement", "steps", "explorer", "output", "code", "vote"]
 PROOF = re.compile(r"\*(Proof.*?)\.\* ")
@@ -99,21 +100,22 @@ class _Cutter:
         (self.slides[-1].notes if self.is_afterword else self.waiting).append(text)
 
     def take_exercise(self, exercise: Exercise) -> None:
-        """Those that can be answered from a seat: not the ones that need a function written."""
-        if _slide_type(exercise.heading) == "skip" or re.search(
-            "def |lambda", exercise.cell.source
-        ):
+        """Those that can be answered from a seat, with no proof or function to write."""
+        is_long = exercise.kind == "prove" or re.search("def |lambda", exercise.cell.source)
+        if is_long or _slide_type(exercise.heading) == "skip":
             return
         slide = self.add("vote", [exercise.stem], exercise.name, exercise.name)
         slide.exercise = exercise
         slide.notes += [f"**Hint.** {hint}" for hint in exercise.hints]
         # A counterexample is shown as its values, without the call that checks it.
         solution = re.sub(
-            r'```python\ncheck\("[^"]*", (.*)\)\n```\n*', r"`\1`\n\n", exercise.solution
+            r'```python\ncheck\("[^"]*", (\w+=.*)\)\n```', r"`\1`\n\n", exercise.solution
         )
+        solution = prose.CODE_BLOCK.sub("\n\n", solution)
         pieces = [step for block in prose.blocks(solution) for step in steps(block)]
         answer = self.add("steps", pieces, f"{exercise.name} · Solution", exercise.name)
-        answer.reminder = exercise.question
+        right = (text for o, text in exercise.options.items() if check(exercise.number, o))
+        answer.reminder = " ".join([exercise.stem, *(f"**{text}**" for text in right)])
         self.is_afterword = False
 
     def take_code(self, cell: NotebookNode) -> None:
@@ -121,7 +123,6 @@ class _Cutter:
         beside = self.lesson.cells[at - 1 : at + 2]
         captions = [picked(openings, *beside) for openings in wish(cell, "on_slides", [])]
         caption = [" ".join(sentences) for sentences in captions]
-        pictures = [output for output in cell.outputs if "image/png" in output.get("data", {})]
         if _slide_type(cell) == "notes":
             return self.note(f"```python\n{cell.source}\n```")
         if name := explorer_name(cell):
@@ -129,8 +130,8 @@ class _Cutter:
             self.question = ""
         elif _slide_type(cell) in WHOLE:
             self.add("code", caption).cell = cell
-        elif caption or pictures:
-            self.add("output", caption or [shown(pictures[0])[1]]).cell = cell
+        elif caption or pictures(cell):
+            self.add("output", caption or [shown(pictures(cell)[0])[1]]).cell = cell
         else:
             printed = (output.text for output in cell.outputs if "text" in output)
             for text in printed:
@@ -162,7 +163,8 @@ class _Cutter:
                 self.claim, self.claim_text = statement[1], block
         elif (opening := PROOF.match(block)) or self.is_proving:
             block = block[opening.end() :] if opening else block
-            if opening or block.startswith("**"):  # each named stage starts a slide
+            is_new_stage = block.startswith("**") and len(self.slides[-1].text) > 1
+            if opening or is_new_stage:
                 heading = f"{self.claim} · {opening[1]}" if opening else self.slides[-1].heading
                 self.add(
                     "steps", [], heading, f"{self.claim} with proof"

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from knnlab.exercises import check
 from publishing import frames
-from publishing.course import Exercise, shown
+from publishing.course import Exercise, pictures, shown
 from publishing.prose import CODE_BLOCK, code_html, html, inline_html
 from publishing.slides.cutting import Slide
 from publishing.typography import keep_punctuation
@@ -23,23 +23,27 @@ def slide_html(slide: Slide, drawn: Path, address: str) -> str:
     if slide.cell:
         player = frames.player_html(slide.lesson.path, slide.cell, drawn, address)
         code = code_html(slide.cell.source) if slide.kind == "code" else ""
-        body += player or code + "".join(map(_output, slide.cell.outputs))
+        outputs = pictures(slide.cell) or slide.cell.outputs
+        body += player or code + "".join(map(_output, outputs))
     if slide.exercise and slide.exercise.options:
         body += _options(slide.exercise)
         notes += [
             f"**({o})** {check(slide.exercise.number, o).message}" for o in slide.exercise.options
         ]
 
-    place = f"{slide.lesson.number} · {slide.lesson.title}"
-    header = "" if slide.kind == "title" else f"<span>{escape(place)}</span>"
-    heading = f"<h2>{inline_html(slide.heading)}</h2>" if slide.heading else ""
-    if slide.kind in ("point", "ask"):
-        heading = f"<h2>{inline_html(slide.section)}</h2>"
-    elif slide.section != slide.heading:
-        header += f"<span>{inline_html(slide.section)}</span>"
+    section = slide.section or slide.lesson.title
+    is_plain = slide.kind in ("point", "ask", "code") or (
+        slide.kind == "output" and "<img" not in body
+    )
+    title = slide.heading or section * is_plain
+    heading = f"<h2>{inline_html(title)}</h2>" if title else ""
+    places = [f"{slide.lesson.number} · {slide.lesson.title}", slide.section * (section != title)]
+    footer = "".join(
+        f"<span>{inline_html(place)}</span>" for place in places if slide.kind != "title"
+    )
     page = (
         f'<section class="{slide.kind}">{heading}<div class="body">{body}</div>'
-        f'<footer>{header}</footer><aside class="notes">{"".join(map(html, notes))}</aside></section>'
+        f'<footer>{footer}</footer><aside class="notes">{"".join(map(html, notes))}</aside></section>'
     )
     return keep_punctuation(re.sub(r'(href="[\w-]+)\.ipynb"', r'\1.html"', page))
 

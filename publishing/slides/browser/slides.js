@@ -1,19 +1,23 @@
 // Lay the slides out once their mathematics is set, and keep the page-turning keys for the deck.
-const LEAST_TYPE = 18; // pixels of 720
+const [LEAST_TYPE, TALLEST_REMINDER] = [18, 230]; // pixels of 720
 
 const overflows = (body) => body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth;
 
-// Steps that do not fit first push out the reminder, and then go on to a slide of their own.
-// Only the browser knows how wide its type is.
+// Steps that do not fit first push out the reminder, and then go on to a slide of their own, which
+// repeats the step before them. Only the browser knows how wide its type is.
 function carryOver(page) {
   const body = page.querySelector(".body");
-  if (overflows(body)) body.querySelector(".reminder")?.remove();
-  const next = page.cloneNode(true);
-  const rest = next.querySelector(".body");
-  rest.replaceChildren();
-  while (body.scrollHeight > body.clientHeight && body.children.length > 1) rest.prepend(body.lastChild);
-  if (!rest.firstChild) return;
-  rest.firstChild.classList.remove("fragment");
+  const reminder = body.querySelector(".reminder");
+  const isCrowded = reminder?.offsetHeight > TALLEST_REMINDER && body.children.length > 3;
+  if (overflows(body) || isCrowded) reminder?.remove();
+  const rest = [];
+  while (body.scrollHeight > body.clientHeight && body.children.length > 2)
+    rest.unshift(body.removeChild(body.lastChild));
+  if (!rest.length) return;
+  const [next, repeated] = [page.cloneNode(true), body.lastChild.cloneNode(true)];
+  repeated.className = "step repeated";
+  rest[0].classList.remove("fragment");
+  next.querySelector(".body").replaceChildren(repeated, ...rest);
   page.after(next);
   carryOver(next);
 }

@@ -1,0 +1,25 @@
+"""Respell the TeX that pandoc would read otherwise than TeX does."""
+
+import re
+
+from publishing.prose import VERBATIM
+
+RESPELLINGS = {
+    # TeX takes one digit as an argument, and pandoc a whole number: \int_0^12x would run to 12.
+    r"([_^]|\\sqrt)(\d)": r"\1{\2}",
+    # pandoc magnifies a \big bracket, which thickens it. Typst can fit one to its contents.
+    r"\\[bB]igg?(?=[(\[]|\\{|\\l)": r"\\left",
+    r"\\[bB]igg?(?=[)\]]|\\}|\\r)": r"\\right",
+    r"\\[bB]igg?(?=/)": "",
+    r"'\^\{(\d)\}": r"^{\\prime \1}",  # pandoc would raise the power above the prime
+}
+
+
+def for_pandoc(markdown: str) -> str:
+    def respelled(found: re.Match[str]) -> str:
+        text = found[0]
+        for old, new in RESPELLINGS.items() if text.startswith("$") else ():
+            text = re.sub(old, new, text)
+        return text
+
+    return re.sub(VERBATIM, respelled, markdown, flags=re.S)
