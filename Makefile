@@ -4,9 +4,11 @@ BIN := $(abspath $(VENV))/bin
 LESSONS ?= $(wildcard notebooks/[0-9][0-9]-*.ipynb)
 PYTEST_OPTIONS = --numprocesses 2 --dist loadscope --no-loadscope-reorder --nbval \
 	--nbval-current-env --nbval-sanitize-with tests/nbval.cfg tests $(LESSONS)
-export PATH := $(BIN):$(PATH)
+BOOK_TOOLS := $(abspath .venv-book)
+ANY_CONDA := $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+export PATH := $(BIN):$(BOOK_TOOLS)/bin:$(PATH)
 
-.PHONY: lab test test-oldest outputs site slides scripts bench binder-link
+.PHONY: lab test test-oldest outputs site slides book scripts book-tools bench binder-link
 
 lab: $(VENV)/.for-lab
 	"$(BIN)/knnlab" knnlab-lessons
@@ -29,9 +31,16 @@ test-oldest: $(VENV)/.for-lab .venv-colab/.ready
 outputs: $(VENV)/.for-test
 	"$(BIN)/python" tools/refresh_outputs.py $(LESSONS)
 
-# `scripts` fetches MathJax and reveal.js, so that the other two can be read with no network.
-site slides scripts: $(VENV)/.for-site
+# `scripts` fetches the pages' scripts, so that they can be read with no network.
+site slides book scripts: $(VENV)/.for-site
 	"$(BIN)/python" -m publishing $@
+
+test book site: book-tools
+
+# Without conda or a network, the book is left to any pandoc and Typst that are on the path.
+book-tools:
+	-$(if $(ANY_CONDA),test -x "$(BOOK_TOOLS)/bin/typst" || "$(ANY_CONDA)" create --yes --quiet \
+		--prefix "$(BOOK_TOOLS)" --override-channels --channel conda-forge "pandoc=3" "typst=0.15")
 
 bench: $(VENV)/.for-test
 	"$(BIN)/python" -m pip install --quiet -e ".[bench]"

@@ -129,7 +129,7 @@ def _draw_explorer(cell: NotebookNode, folder: Path, most_frames: int) -> str | 
 
 
 def _draw_line(frames: Frames, sample: int, places: list[list[int]]) -> dict[str, Frame]:
-    drawn = {}
+    drawn: dict[str, Frame] = {}
     for at in places:
         drawn |= frames.draw(sample, at, LAYOUTS)
         if frames.scene.button:

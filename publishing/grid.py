@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knnlab.explorers import Explorer, Slider
-from knnlab.explorers.engine.frames import Frames, pack
+from knnlab.explorers.engine.frames import Frame, Frames, pack
 from knnlab.explorers.engine.layout import WIDE
 
 MOST_BYTES = 2_000_000  # of packs, for each explorer in each layout
@@ -42,7 +42,7 @@ def _bytes_a_frame(frames: Frames, along: int) -> float:
     sizes = []
     for rest in (frames.at(frames.scene.start), [len(s) - 1 for s in frames.stops.values()]):
         del rest[along]
-        drawn = {}
+        drawn: dict[str, Frame] = {}
         for at in line(frames, rest, along):
             drawn |= frames.draw(0, at, [WIDE])
         sizes.append(len(pack(drawn)) / len(drawn))

@@ -1,11 +1,13 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect
 
+from publishing import assets
 from tools.lab_browser import CHROMIUM, browser_page
 
 settings.register_profile(
@@ -40,6 +42,14 @@ def page():
     needs(CHROMIUM, "No Chromium: install it, or set CHROMIUM to its path.")
     with browser_page() as page:
         yield page
+
+
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    needs(shutil.which("npm"), "No npm, which fetches the pages' scripts.")
+    folder = tmp_path_factory.mktemp("scripts")
+    assets.download(folder)
+    return folder
 
 
 def pytest_collection_modifyitems(items):

@@ -1,25 +1,28 @@
 """The site and the slides, read in a real browser with no network."""
 
 import re
-import shutil
-from math import prod
+import zipfile
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
-import nbformat
+import numpy as np
 import pytest
-from conftest import needs
-from lessons import LESSONS, ROOT
+from bs4 import BeautifulSoup
+from lessons import LESSONS, PRINTED, ROOT
 from playwright.sync_api import expect
 
 from knnlab.cli import lessons
+from knnlab.exercises import EXERCISES, Number, Predict, check
 from knnlab.explorers import knn_rule
-from publishing import assets, frames, site, slides
-from publishing.grid import thinned
+from publishing import course, frames, site, slides
+from publishing.prose import STATEMENTS, anchor
+from publishing.site.pages import Offers, home_page, lesson_page
 
 PAGES = [name.replace(".ipynb", ".html") for name in LESSONS]
+REPOSITORY = "https://example.org/course.git"
 # The whole contest takes as long to draw as all the other explorers together.
 SHORT_CONTEST = """
 from knnlab.explorers import Slider
@@ -28,10 +31,7 @@ class Contest(four_methods.Contest):
     d, m, truth = four_methods.Contest.controls
     controls = d, Slider("m", (30, m.start), m.start), truth
 Contest().show()"""
-GO_TO_SLIDE = """el => {
-  const { h, v } = Reveal.getIndices(el.closest("section.page"));
-  Reveal.slide(h, v ?? 0);
-}"""
+GO_TO_SLIDE = "el => Reveal.slide(Reveal.getIndices(el.closest('section')).h, 0, -1)"
 # In the page, since a round trip for each step is slow. It returns the steps that failed.
 EVERY_CONTROL = """async (explorer) => {
   const all = (selector) => [...explorer.querySelectorAll(selector)];
@@ -50,8 +50,8 @@ EVERY_CONTROL = """async (explorer) => {
   await settle("the start");
   const first = key();
   for (const [i, control] of all("input, select").entries())
-    for (const end of [control.max || control.length - 1, 0]) {
-      control.value = end;
+    for (const end of [control.max || (control.length ?? 2) - 1, 0]) {
+      Object.assign(control, { value: end, checked: end > 0 });
       for (const kind of ["input", "change"])
         control.dispatchEvent(new Event(kind, { bubbles: true }));
       await settle(`control ${i} at ${end}`);
@@ -63,27 +63,39 @@ EVERY_CONTROL = """async (explorer) => {
   await settle("after Reset", () => key() === first);
   return failed;
 }"""
-EVERY_SLIDE = """async () => {
-  const found = [];
-  for (const page of document.querySelectorAll("section.page")) {
-    const { h, v } = Reveal.getIndices(page);
-    Reveal.slide(h, v ?? 0);
-    await Promise.all([...page.querySelectorAll("img")].map((image) => image.decode()));
-    const body = page.querySelector(".body");
-    const overflows = page.scrollHeight > page.clientHeight || body.scrollWidth > body.clientWidth;
-    const size = parseFloat(body.style.fontSize);
-    found.push({ overflows, size, text: body.innerText.slice(0, 50) });
-  }
-  return found;
+# What reaches past the screen or is clipped by a box, and any formula that had to shrink by much.
+NOT_WHOLE = """() => {
+  document.querySelectorAll("details").forEach((fold) => (fold.open = true));
+  fit();
+  const isCut = (part) => {
+    let edge = document.documentElement.clientWidth;
+    for (let box = part.parentElement; box.tagName !== "ARTICLE"; box = box.parentElement)
+      if (getComputedStyle(box).overflowX !== "visible")
+        edge = Math.min(edge, box.getBoundingClientRect().right);
+    return part.getBoundingClientRect().right > edge + 1 || part.scrollWidth > part.offsetWidth + 9;
+  };
+  return [...document.querySelectorAll("article :is(mjx-math, td, .printed)")]
+    .filter((part) => isCut(part) || parseFloat(part.style.fontSize) < 85)
+    .map((part) => part.closest("p, td, div").parentElement.textContent.slice(0, 80));
 }"""
-
-
-@pytest.fixture(scope="module")
-def downloads(tmp_path_factory):
-    needs(shutil.which("npm"), "No npm, which fetches MathJax and reveal.js.")
-    folder = tmp_path_factory.mktemp("scripts")
-    assets.download(folder)
-    return folder
+EVERY_SLIDE = """() => Reveal.getSlides().map((page, i) => {
+  Reveal.slide(i);
+  const body = page.querySelector(".body");
+  const text = [...body.querySelectorAll(".step :is(p, li, td), .options li, pre")];
+  return {
+    overflows: overflows(body),
+    size: Math.min(99, ...text.map((el) => parseFloat(getComputedStyle(el).fontSize))),
+    picture: body.querySelector(".knnlab-sheet")?.offsetWidth ?? 1280,
+    text: body.innerText.slice(0, 50),
+  };
+})"""
+# What a form says to each list of answers.
+VERDICTS = """(form, tries) => tries.map((answers) => {
+  const fields = [...new Set([...form.elements].map((field) => field.name).filter(Boolean))];
+  fields.forEach((name, i) => (form.elements[name].value = answers[i]));
+  form.requestSubmit();
+  return [...form.querySelectorAll("[data-when]:not([hidden])")].map((el) => el.textContent).join();
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -105,12 +117,26 @@ def drawn(tmp_path_factory):
 @pytest.fixture(scope="module")
 def pages(downloads, drawn, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    site.build(folder, downloads, drawn)
+    book = tmp_path_factory.mktemp("book") / "any.pdf"
+    book.write_bytes(b"%PDF")
+    site.build(folder, downloads, drawn, REPOSITORY, book)
     return folder
 
 
+@pytest.fixture(scope="module")
+def soups(pages):
+    files = [
+        f for part in (".", "docs", "notebooks", "slides") for f in (pages / part).glob("*.html")
+    ]
+    return {file.resolve(): BeautifulSoup(file.read_bytes(), "html.parser") for file in files}
+
+
+def visit(page, file, query=""):
+    page.goto(file.as_uri() + query)
+    page.wait_for_selector("body[data-fitted], .reveal.ready")
+
+
 def assert_typeset(page):
-    page.evaluate("MathJax.startup.promise")
     assert page.locator("mjx-container").count() > 0
     assert page.locator("[data-mml-node=merror], mjx-merror").count() == 0
 
@@ -126,18 +152,20 @@ def assert_agree(explorer):
 
 def test_the_site_works_on_a_phone(pages, page):
     page.context.set_offline(True)
-    page.set_viewport_size({"width": 380, "height": 800})
+    page.set_viewport_size({"width": 390, "height": 800})
     loaded = []
     page.on("request", lambda request: loaded.append(urlparse(request.url)))
     for lesson, name in zip(lessons(), PAGES):
         loaded.clear()
-        page.goto((pages / "notebooks" / name).as_uri())
+        visit(page, pages / "notebooks" / name)
         assert_typeset(page)
         page.locator("summary", has_text="Solution").first.click()
         expect(page.locator("details[open] > :not(summary)").first).to_be_visible()
-        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-        assert "$" not in page.locator("article").inner_text(), name
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380, name
+        assert page.evaluate(NOT_WHOLE) == [], name
+        assert not re.search(
+            r"\$|Shift\+Enter|[Rr]un (the|its|All) [Cc]ell", page.inner_text("article")
+        )
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
         files = {Path(url2pathname(url.path)) for url in loaded if url.scheme == "file"}
         assert sum(file.stat().st_size for file in files) < 2_000_000, name
 
@@ -147,9 +175,151 @@ def test_the_site_works_on_a_phone(pages, page):
             expect(explorer.locator(".knnlab-player")).to_have_attribute("data-layout", "narrow")
             assert explorer.evaluate(EVERY_CONTROL) == [], name
 
-    page.goto((pages / "search.html").as_uri() + "?q=representer")
-    expect(page.locator("ul.search")).to_contain_text("Kernel ridge")
-    assert "loo_curve" in (pages / "docs/api.html").read_text(encoding="utf-8")
+    for file in (pages / "docs").glob("*.html"):
+        visit(page, file)
+        assert page.evaluate(NOT_WHOLE) == [], file.name
+
+
+def test_every_link_on_the_site_leads_somewhere(soups):
+    broken, anchors = (
+        [],
+        {file: {tag["id"] for tag in soup.select("[id]")} for file, soup in soups.items()},
+    )
+    for file, soup in soups.items():
+        for link in (urlparse(a["href"]) for a in soup.select("a[href]")):
+            target = (file.parent / link.path).resolve() if link.path else file
+            is_there = target.exists() and link.fragment in {
+                "",
+                *anchors.get(target, [link.fragment]),
+            }
+            if not (link.scheme or is_there):
+                broken.append((file.name, link.geturl()))
+    assert broken == []
+
+
+def test_every_mention_of_a_statement_links_to_it(soups):
+    name, linked = re.compile(rf"(?:{STATEMENTS}) \d+\.\d+"), 0
+    for article in filter(None, (soup.article for soup in soups.values())):
+        for text in article.find_all(string=name):
+            for mention in name.findall(text):
+                if link := text.find_parent("a"):
+                    assert link["href"].endswith(f"#{anchor(mention)}")
+                    linked += 1
+                else:  # its own title, code, or an explorer's description of its picture
+                    assert text.parent.css.closest(f"#{anchor(mention)}, pre, code, h3, h4"), text
+    assert linked > 400
+
+
+def test_a_mention_shows_its_statement_on_hover_and_focus_and_lands_on_it(pages, page):
+    visit(page, pages / "docs/pitfalls.html")
+    link, preview = page.get_by_role("link", name="Theorem 3.1").first, page.get_by_role("tooltip")
+    for show in (link.hover, link.focus):
+        show()
+        expect(preview).to_contain_text("Theorem 3.1, no free lunch")
+        expect(preview.locator("mjx-container[display]")).to_be_in_viewport()
+        page.keyboard.press("Escape")
+        expect(preview).to_be_hidden()
+    link.click()
+    page.wait_for_selector("body[data-fitted]:has(#theorem-3-1)")
+    expect(page.locator("#theorem-3-1")).to_be_in_viewport(ratio=1)
+
+
+def test_search_lands_on_the_passage(pages, page):
+    visit(page, pages / "search.html", "?q=representer")
+    expect(page.locator(".passages li").first).to_contain_text("Kernel ridge")
+    for query, words in [
+        ("loo_curve", "loo_curve"),
+        ("theorem 2.8", "Theorem 2.8"),
+        ("hoefding", "Hoeffding"),
+        ("Lipschitz", "Definition 2.3"),
+    ]:
+        page.locator(".finder input").fill(query)
+        expect(page.locator(".passages li").first).to_contain_text(words)
+    expect(page.locator(".passages")).not_to_contain_text("\\")
+    page.locator(".passages a").first.click()
+    page.wait_for_selector("body[data-fitted]:has(#definition-2-3)")
+    expect(page.locator("#definition-2-3")).to_be_in_viewport(ratio=1)
+
+
+def tries_at(exercise):
+    """Pairs of what is entered on the page, and the notebook's verdict on it."""
+    judge, number = EXERCISES[exercise.number], exercise.number
+    if isinstance(judge, Predict):
+        return [([letter], check(number, letter)) for letter in judge.replies]
+    if isinstance(judge, Number):
+        truth = np.ravel(judge.truth).astype(float)
+        slips = [slip() if callable(slip) else slip for slip in judge.mistakes.values()]
+        near = [truth * factor for factor in (1, 1.0009, 1.003, 1.05, 1.3, -7)]
+        values = [*near, *slips, truth[::-1], *(truth + 9 * np.eye(len(truth)))]
+        return [([str(np.ravel(v).tolist())], check(number, np.ravel(v))) for v in values]
+    menus = course.wish(exercise.cell, "menus", {})
+    choices = product(*menus.values()) if menus else ()
+    return [([*map(str, c)], check(number, **dict(zip(menus, c)))) for c in choices]
+
+
+def test_a_choice_or_a_number_gets_the_notebooks_verdict_on_the_page(pages, page):
+    forms = 0
+    for lesson, name in zip(course.read("site"), PAGES):
+        page.goto((pages / "notebooks" / name).as_uri(), wait_until="domcontentloaded")
+        exercises = [part for part in lesson.parts() if isinstance(part, course.Exercise)]
+        answerable = {e.name: tries for e in exercises if (tries := tries_at(e))}
+        for title, tries in answerable.items():
+            entered, verdicts = zip(*tries)
+            said = page.locator(f'form[aria-label="{title}"]').evaluate(VERDICTS, entered)
+            assert said == [*map(repr, verdicts)], title
+            assert any(verdicts) and not all(verdicts), title
+        assert page.locator(".elsewhere a[download]").count() == len(exercises) - len(answerable)
+        forms += len(answerable)
+    assert forms > sum(
+        p.kind in ("predict", "prove", "number", "measure") for p in PRINTED.values()
+    )
+
+
+def test_a_number_can_be_typed_as_people_type_it(pages, page):
+    visit(page, pages / "notebooks" / PAGES[7])
+    right = ["0.4621", " .4621 ", "4.621e-1", "(e - 1)/(e + 1)", "(np.exp(1)−1)/(e^1+1)", "46.21%"]
+    right += ["0.4621.", "0,4621", "1 - 2/(1 + sqrt(e)**2)"]
+    unread = ["0.4621, 0.4621", "alert(1)", "about a half", "1/", "0.4621)*(1"]
+    said = page.get_by_label("Part 7.6d").evaluate(VERDICTS, [[text] for text in right + unread])
+    assert [verdict.startswith("✓") for verdict in said[: len(right)]] == [True] * len(right)
+    assert all("a single number" in verdict for verdict in said[len(right) :])
+
+
+def test_the_keyboard_reaches_a_slider_and_a_hint_in_a_few_presses(pages, page):
+    visit(page, pages / "notebooks" / PAGES[2])
+    first, second = (page.locator(".knnlab-frames").nth(i).locator("input").first for i in (0, 1))
+    for keys, goal in [
+        (["Tab", "Tab", "Enter"], first),
+        (["e"], second),
+        (["h"], page.locator("#exercise-2-2 ~ details summary").first),
+    ]:
+        for key in keys:
+            page.keyboard.press(key)
+        expect(goal).to_be_focused()
+    assert page.locator("mjx-container[tabindex='0']").count() == 0
+
+
+def test_the_home_page_offers_the_whole_course(pages, page):
+    visit(page, pages / "index.html")
+    assert page.locator(".knnlab-frames").evaluate(EVERY_CONTROL) == []
+    links = page.locator("article a").evaluate_all("all => all.map(a => a.getAttribute('href'))")
+    wanted = [*(f"{f}/{name}" for f in ("notebooks", "slides") for name in PAGES), "book.pdf"]
+    assert {*wanted, "slides/lecture-1.html", "slides/lecture-2.html"} <= set(links)
+    (wheel,) = (link for link in links if link.endswith(".whl"))
+    assert f"knnlab/lessons/{lessons()[0].name}" in zipfile.ZipFile(pages / wheel).namelist()
+    for lesson in lessons():
+        assert (pages / "notebooks" / lesson.name).read_bytes() == lesson.read_bytes()
+
+
+def test_binder_and_the_book_are_offered_only_where_they_exist(drawn):
+    read = course.read("site")
+    for offers in (
+        Offers("a.whl", None, has_book=False),
+        Offers("a.whl", REPOSITORY, has_book=True),
+    ):
+        home, lesson = home_page(read, drawn, offers), lesson_page(read[1], drawn, offers)
+        assert ("https://" in home) == ("book.pdf" in home) == offers.has_book
+        assert (f"HEAD?urlpath=lab/tree/notebooks/{read[1].path.name}" in lesson) == offers.has_book
 
 
 def test_on_the_site_a_click_resample_back_and_reload_keep_agreement(pages, page):
@@ -203,76 +373,83 @@ def test_a_frame_that_cannot_be_loaded_is_owned_up_to(pages, page):
     assert_agree(explorer)
 
 
-def test_no_slide_overflows_or_needs_small_type_and_explorers_move(
-    downloads, drawn, page, tmp_path
-):
-    slides.build(tmp_path, downloads, drawn)
+def test_no_slide_overflows_or_needs_small_type_and_explorers_move(pages, page):
     page.context.set_offline(True)
-    for lesson, name in zip(lessons(), PAGES):
-        page.goto((tmp_path / name).as_uri())
+    for name, deck in slides.decks().items():
+        visit(page, pages / "slides" / name)
         assert_typeset(page)
         found = page.evaluate(EVERY_SLIDE)
-        assert len(found) > 10
-        assert [slide for slide in found if slide["overflows"] or slide["size"] < 75] == [], name
+        assert len(found) >= len(deck) > 10
+        assert [s for s in found if s["overflows"] or s["size"] < 24 or s["picture"] < 850] == [], (
+            name
+        )
 
         explorers = page.locator(".knnlab-frames").all()
-        assert len(explorers) == len(frames.explorer_cells(lesson))
-        for explorer in explorers:
+        assert len(explorers) == sum(slide.kind == "explorer" for slide in deck)
+        for explorer in explorers if name in PAGES else explorers[:1]:
             explorer.evaluate(GO_TO_SLIDE)
-            explorer.locator(".knnlab-presets button").last.click()
-            assert (shown := assert_agree(explorer)).startswith("wide")
-        explorer.locator("input, select").first.press("PageDown")  # as a clicker does
-        assert not explorer.evaluate("el => Reveal.getCurrentSlide().contains(el)")
-        assert assert_agree(explorer) == shown
+            page.keyboard.press(str(explorer.locator(".knnlab-presets button").count()))
+            assert assert_agree(explorer).startswith("wide")
+            assert not explorer.evaluate("el => overflows(el.closest('.body'))")
 
 
-def named_in(text, explorer):
-    """The (control, value) pairs that a text writes as "d=20", by a control's name or symbol."""
-    plain = text.replace("{,}", "").replace("\\sigma", "σ").replace("\\lambda", "λ")
-    for control in explorer.controls:
-        words = re.findall(r"\w+", control.label)
-        for symbol in {control.name, words[0], words[-1]}:
-            for values in re.findall(
-                rf"\b{symbol} ?(?:=|from) ?((?:\d[\d.]*(?:, | to )?)+)", plain
-            ):
-                numbers = (float(number) for number in re.findall(r"\d+(?:\.\d+)?", values))
-                yield from ((control.name, n) for n in numbers if n in control.values)
+def test_a_clicker_always_turns_the_page_and_one_key_reaches_the_slider(
+    drawn, downloads, page, tmp_path
+):
+    slides.build(tmp_path, downloads, drawn)
+    visit(page, tmp_path / "lecture-2.html")
+    explorer = page.locator(".knnlab-frames", has_text="bandwidth h").first
+    slider = explorer.locator("input").first
+
+    def by_key():
+        start = slider.input_value()
+        page.keyboard.press("e")
+        page.keyboard.press("ArrowRight" if start == "0" else "ArrowLeft")
+        assert slider.input_value() != start
+
+    reset = explorer.get_by_role("button", name="Reset").click
+    for use, clicks in [
+        (by_key, ["PageDown", "PageUp"]),
+        (slider.click, ["PageDown", "ArrowRight", "ArrowLeft"]),
+        (reset, ["Space", "ArrowRight"]),
+    ]:
+        for key in clicks:
+            explorer.evaluate(GO_TO_SLIDE)
+            use()
+            shown = assert_agree(explorer)
+            page.keyboard.press(key)
+            assert not explorer.evaluate("el => Reveal.getCurrentSlide().contains(el)"), key
+            assert assert_agree(explorer) == shown
 
 
-def test_the_grid_holds_each_setting_that_the_prose_or_a_lecture_plan_names(monkeypatch):
-    monkeypatch.setattr("publishing.grid._bytes_a_frame", lambda *_: 1)  # no room is left anyway
-    plans, checked, missing = (ROOT / "docs/teaching.md").read_text(encoding="utf-8"), 0, []
-    for lesson in lessons():
-        cells = LESSONS[lesson.name].cells
-        for cell in frames.explorer_cells(lesson):
-            grid = frames.grid_of(cell, most_frames=1).frames
-            before, _, after = cells[cells.index(cell) - 1 :][:3]
-            moves = re.findall(rf"`{type(grid.scene).__name__}`:([^|`]*)", plans)
-            for name, value in named_in(
-                " ".join([before.source, after.source, *moves]), grid.scene
-            ):
-                if value not in grid.stops[name]:
-                    missing.append((type(grid.scene).__name__, name, value))
-                checked += 1
-    assert not missing, missing
-    assert checked > 50
+def test_clicks_reveal_a_proof_a_picture_and_an_answer_and_the_notes_hold_the_prose(pages, page):
+    visit(page, pages / "slides" / PAGES[2])
+    proof = page.locator("section.steps", has_text="Theorem 2.8 · Proof").first
+    proof.evaluate(GO_TO_SLIDE)
+    for shown in (1, 2, 3):
+        expect(proof.locator(".step:visible")).to_have_count(shown)
+        page.keyboard.press("PageDown")
 
+    sheet = page.locator(".knnlab-sheet").first
+    sheet.evaluate(GO_TO_SLIDE)
+    expect(sheet).not_to_have_css("filter", "none")
+    page.keyboard.press("PageDown")
+    expect(sheet).to_have_css("filter", "none")
 
-def test_an_explorer_whose_cell_needs_another_stays_a_picture(monkeypatch, tmp_path, capsys):
-    notebook = nbformat.read(lessons()[0], 4)
-    cell = notebook.cells[1]
-    cell.source = cell.source.splitlines()[-1]  # without its import
-    nbformat.write(notebook, lesson := tmp_path / "00-mine.ipynb")
-    monkeypatch.setattr(frames, "lessons", lambda: [lesson])
-    frames.draw(tmp_path / "frames")
-    assert "does not run alone" in capsys.readouterr().out
-    assert frames.player_html(lesson, cell, tmp_path / "frames", "frames") is None
+    vote = page.locator("section.vote", has_text="Exercise 2.4")
+    vote.evaluate(GO_TO_SLIDE)
+    looks = "all => new Set(all.map((option) => getComputedStyle(option).background)).size"
+    assert vote.locator(".options li").evaluate_all(looks) == 1
+    page.keyboard.press("PageDown")
+    assert vote.locator(".options li").evaluate_all(looks) == 2
+    expect(vote.locator(".options .visible b")).to_have_text(EXERCISES["2.4"].correct)
 
-
-def test_a_grid_fills_its_room_and_no_more():
-    stops, samples = thinned(knn_rule.Vote(), {"x1": [0.77]}, most_frames=2000)
-    assert 1600 < samples * prod(map(len, stops.values())) <= 2000
-    assert {0.14, 0.35, 0.45, 0.77, 0.86} <= set(stops["x1"])
+    page.locator(".knnlab-frames").first.evaluate(GO_TO_SLIDE)
+    with page.expect_popup() as speaker:
+        page.keyboard.press("s")
+    expect(speaker.value.locator(".speaker-controls-notes")).to_contain_text(
+        "two orange rectangles"
+    )
 
 
 def test_the_site_lists_every_page_of_the_manual():

@@ -48,8 +48,12 @@ class Lab:
         """Open a notebook, or the page that the server offers first, and wait for its kernel."""
         path = f"/lab/tree/{notebook}?reset&" if notebook else "/?"
         page.goto(f"{self.address}{path}token={self.token}")
-        page.wait_for_function(KERNEL_IS_IDLE)
-        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        wait_for_lab(page)
+
+
+def wait_for_lab(page: Page) -> None:
+    page.wait_for_function(KERNEL_IS_IDLE)
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 
 def command(page: Page, name: str) -> None:
@@ -66,10 +70,18 @@ def write_notebook(path: Path, *cells: str) -> None:
     nbformat.write(notebook, path)
 
 
-def _configure(config: Path, port: int) -> None:
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def configure(config: Path, port: int | None = None) -> None:
+    """Write settings under which a script can drive Jupyter. A hub picks the port itself."""
+    listening = {"port": port, "port_retries": 0} if port else {}
     server = {
-        "ServerApp": {"port": port, "port_retries": 0, "open_browser": False},
-        "NotebookApp": {"port": port, "port_retries": 0},
+        "ServerApp": listening | {"open_browser": False},
+        "NotebookApp": listening,
         "JupyterNotebookApp": {"expose_app_in_browser": True},
         "LabApp": {
             "open_browser": False,
@@ -96,15 +108,13 @@ def notebook_command(folder: Path, python: str | Path = sys.executable) -> list[
 @contextmanager
 def knnlab_server(folder: Path, command: list[str] | None = None) -> Iterator[Lab]:
     """Run `knnlab FOLDER` as a student would, with throw-away settings."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     lab, scripts = (
         Lab(f"http://127.0.0.1:{port}", secrets.token_hex(16)),
         Path(sys.executable).parent,
     )
     with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w") as log:
-        _configure(Path(home, "config"), port)
+        configure(Path(home, "config"), port)
         environment = os.environ | {
             "JUPYTER_TOKEN": lab.token,
             "JUPYTER_CONFIG_DIR": f"{home}/config",

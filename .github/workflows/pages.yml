@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: make scripts book-tools site
+      - run: make scripts site
       - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site

@@ -28,7 +28,7 @@ def build(file: Path, pictures: Pictures) -> None:
         text = manuscript(course.read("book"), pictures)
         (folder / "text.md").write_text(text, encoding="utf-8")
         for command in (
-            f"pandoc --fail-if-warnings --wrap=none --from {MARKDOWN} text.md --output text.typ",
+            f"pandoc --fail-if-warnings --wrap=none --from {MARKDOWN} text.md --to typst-smart -o text.typ",
             "typst compile --ignore-system-fonts book.typ",
         ):
             subprocess.run(command.split(), cwd=folder, check=True)

@@ -9,7 +9,8 @@ from publishing.course import Lesson
 _NAME = r"[A-ZÀ-Þ][\w'-]+"
 _AUTHORS = rf"(?!In |See ){_NAME}(?:, {_NAME})*(?: and (?:{_NAME}|others))?"
 _VENUE = r"(?:arXiv:[\d.]*\d|\*[^*]+\*(?: \d+)?(?:, (?:article )?\d[\d-]*)?)"
-# A paper is cited as: Names (year), "Title", *Venue* 1, 2-3. A book: Names, *Title* (publisher, year).
+# A paper is cited as: Names (year), "Title", *Venue* 1, 2-3.
+# A book is cited as: Names, *Title* (publisher, year).
 WORK = re.compile(
     rf'{_AUTHORS}(?:(?: \(\d{{4}}\))?, "[^"]+", {_VENUE}|, \*[^*]+\*(?: \([^)]*\d{{4}}\))?)'
 )

@@ -9,7 +9,8 @@
 #show table: set par(justify: false)
 #show table.cell.where(y: 0): strong
 #show quote: set block(spacing: 1em)
-#show figure: set block(breakable: true)
+// A short formula is not broken between lines.
+#show math.equation.where(block: false): it => context if measure(it).width < 4.5cm { box(it) } else { it }
 #show link: set text(blue)
 #show quote.where(block: true): it => pad(left: 1em, it.body)
 #show raw.where(block: true): set text(7.3pt)
@@ -49,11 +50,11 @@
 #chapter(none, "About this book", "about")
 
 This is the knnlab course on paper. It is also a set of notebooks and a site, and in those most of
-its pictures move. They are called _explorers_. Here each is printed at the settings that the text
-discusses, with the values of its controls in brackets below it.
+its pictures move. They are called _explorers_. Here each is printed as it starts, and at the settings
+that the text discusses, with the values of its controls in brackets below it.
 
 A question comes before each explorer. Cover the pictures, and answer it first. Where the text goes
-on to tell you to drag, click or resample, compare the printed settings, or try it in the notebook.
+on to tell you to drag, click or press a button, compare the printed settings, or try it in the notebook.
 
 The code is the notebooks' own, and what it printed stands below it. A call to `check` marks an
 answer in the notebook, and three dots show where yours would go. Hints are at the back, apart from

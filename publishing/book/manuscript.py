@@ -13,6 +13,8 @@ from publishing.book.pictures import Picture, Pictures
 from publishing.course import Exercise, Lesson, explorer_name, shown
 from publishing.prose import CODE_BLOCK, MENTION, VERBATIM, anchor
 
+ONE_LINE = 60  # letters
+
 
 def manuscript(lessons: list[Lesson], pictures: Pictures) -> str:
     exercises = {
@@ -76,7 +78,7 @@ def _chapter(lesson: Lesson, pictures: Pictures) -> Iterator[str]:
 def _prose(text: str) -> Iterator[str]:
     if fold := prose.FOLD.fullmatch(text):
         yield _call(
-            "aside", body="\n\n".join([_call("lead", body=f"**{fold[1]}**"), *_prose(fold[2])])
+            "aside", body="\n\n".join([_call("leading", body=f"**{fold[1]}**"), *_prose(fold[2])])
         )
         return
     for block in prose.blocks(text):
@@ -85,22 +87,25 @@ def _prose(text: str) -> Iterator[str]:
         elif problem := re.match(r"### (Problem [\d.]+)", block):
             yield f"{block}\n\n{_call('target', anchor(problem[1]))}"
         elif question := re.match(r"\*\*Before you [^*]*\*\*", block):
-            yield _call("lead", body=f"**Before you look:**{block[question.end() :]}")
+            yield _call("leading", body=f"**Before you look:**{block[question.end() :]}")
+        elif block.startswith("**Notice**") and len(block) < ONE_LINE:  # a list follows
+            yield _call("leading", body=block)
         elif not block.startswith("# "):
             yield block
 
 
 def _code(cell: NotebookNode, pictures: list[Picture]) -> Iterator[str]:
     if not explorer_name(cell):
-        yield f"```python\n{cell.source}\n```"
+        code = f"```python\n{cell.source}\n```"
+        yield _call("leading", body=code) if cell.outputs else code
     for output in cell.outputs:
         kind, content = shown(output, "image/png", "text/markdown")
         if kind == "text/markdown":
             yield from (found[0] for found in CODE_BLOCK.finditer(content))
         elif kind == "text/plain":
             yield _call("printed", content.rstrip())
-    for file, _, *description in pictures:
-        yield _call("picture", file, *description)
+    for file, _, inches, *words in pictures:
+        yield _call("picture", file, inches, *words)
 
 
 def _at_the_back(

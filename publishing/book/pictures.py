@@ -1,6 +1,6 @@
 """Run the lessons, and catch each picture as a vector drawing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from io import BytesIO, StringIO
@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 from knnlab.explorers import Explorer
 from knnlab.explorers.engine import still
 from knnlab.explorers.engine.canvas import Canvas
-from publishing.course import Lesson
+from knnlab.explorers.engine.scene import Setting
+from publishing.course import Lesson, wish
 
 
 class Picture(NamedTuple):
@@ -46,9 +47,8 @@ def of_lesson(lesson: Lesson) -> Pictures:
         return {}
 
     def keep_settings(explorer: Explorer) -> None:
-        for title in _named_settings(explorer):
-            values = (f"{c.label} = {c.text(explorer.values[c.name])}" for c in explorer.controls)
-            keep(explorer.canvas, explorer.alt, title, "; ".join(values), explorer.caption)
+        for title in _named_settings(explorer, wish(cell, "in_book", {})):
+            keep(explorer.canvas, explorer.alt, title, _values(explorer), explorer.caption)
 
     with (
         patch.object(Explorer, "show", keep_settings),
@@ -62,13 +62,28 @@ def of_lesson(lesson: Lesson) -> Pictures:
     return pictures
 
 
-def _named_settings(explorer: Explorer) -> Iterator[str]:
-    """Go to each in turn, and give its name. A game is shown unplayed, and then revealed."""
-    for name, setting in (explorer.presets or {"": explorer.start}).items():
-        explorer.update(**explorer.allowed(setting))
+def _named_settings(explorer: Explorer, more: Mapping[str, Setting]) -> Iterator[str]:
+    """Go to each in turn, and give its name. A game is revealed only after its start."""
+    named = {
+        name: explorer.allowed(setting) for name, setting in {**explorer.presets, **more}.items()
+    }
+    if explorer.start not in named.values():
+        named = {"": explorer.start} | named
+    for name, setting in named.items():
+        explorer.update(**setting)
         if explorer.presets_work:
-            explorer.finish_work(explorer.values)
-        yield name
-    if explorer.button and not explorer.presets_work:
-        explorer.finish_work(explorer.values)
-        yield explorer.button
+            explorer.finish_work(setting)
+        is_start = setting == explorer.start
+        yield ", ".join(filter(None, [name, "the start" * is_start]))
+        if is_start and not explorer.presets_work:
+            explorer.finish_work(setting)
+            yield "the start, revealed"
+
+
+def _values(explorer: Explorer) -> str:
+    """A label such as "a, where k = mᵃ" is cut to its symbol, and a switch is named if it is on."""
+    return "; ".join(
+        f"{control.label.split(',')[0]} = {control.text(value)}"
+        for control in explorer.controls
+        if (value := explorer.values[control.name]) is not False
+    )

@@ -17,7 +17,7 @@
 )
 
 #let aside(body) = block(width: 100%, stroke: (left: 0.5pt + grey), inset: (left: 10pt, y: 2pt), text(0.92em, body))
-#let lead(body) = block(sticky: true, breakable: false, body)
+#let leading(body) = block(sticky: true, body) // stays with what follows it
 
 #let exercise(title, kind, name, body) = block(
   width: 100%, breakable: false, stroke: (left: 2pt + gold), inset: (left: 10pt, y: 3pt), above: 1.4em, below: 1.4em,
@@ -49,7 +49,7 @@
     if caption != "" {
       set par(justify: false)
       block(above: 0.4em, inset: (x: 5%), text(9pt)[
-        #strong(title) #if setting != title { text(grey)[(#setting)] } \ #caption
+        #strong(title) #if setting != "" and setting not in title { text(grey)[(#setting)] } \ #caption
       ])
     }
   },

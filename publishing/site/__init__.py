@@ -8,6 +8,7 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 
+from knnlab.cli import lessons
 from publishing import assets, course, frames, slides
 from publishing.site import finishing
 from publishing.site.pages import Offers, home_page, lesson_page, linked_to_pages, search_page
@@ -58,7 +59,7 @@ def _contents(caption: str, pages: list[str]) -> str:
 
 def _gather(source: Path, downloads: Path, drawn: Path, offers: Offers) -> None:
     """Lay the pages out as they are in the repository, so that their links hold."""
-    static, lessons = source / "_static", course.read("site")
+    static, worded = source / "_static", course.read("site")
     shutil.copytree(HERE / "browser", static)
     frames.write_player(static)
     shutil.copytree(assets.ROOT / "docs", source / "docs")
@@ -72,14 +73,14 @@ def _gather(source: Path, downloads: Path, drawn: Path, offers: Offers) -> None:
         if file.exists()  # the API's page is not Markdown
     }
     pages["index.md"] = (
-        home_page(lessons, drawn, offers)
-        + _contents("Lessons", [f"notebooks/{lesson.path.stem}" for lesson in lessons])
+        home_page(worded, drawn, offers)
+        + _contents("Lessons", [f"notebooks/{lesson.path.stem}" for lesson in worded])
         + _contents("Manual", [name.replace("README", "About <README>") for name in manual])
     )
     pages["search.md"] = search_page(
         assets.address("minisearch/dist/umd/index.js", downloads, static)
     )
-    for lesson in lessons:
+    for lesson in worded:
         pages[f"notebooks/{lesson.path.stem}.md"] = lesson_page(lesson, drawn, offers)
     for name, text in pages.items():
         (source / name).write_text(linked_to_pages(text), encoding="utf-8")
@@ -115,7 +116,7 @@ def build(
 
     frames.copy(drawn, folder / "frames")
     slides.write_decks(folder / "slides", downloads, drawn, "../frames")
-    for lesson in course.lessons():
+    for lesson in lessons():
         shutil.copy(lesson, folder / "notebooks")
     if book:
         shutil.copy(book, folder / "book.pdf")

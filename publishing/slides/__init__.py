@@ -29,7 +29,7 @@ def decks() -> dict[str, list[Slide]]:
     by_lesson = {f"{lesson.path.stem}.html": cut(lesson) for lesson in lessons}
     for title, *_ in by_lesson.values():
         title.text = [asked[title.lesson.path.name]]
-    every = [slide for deck in by_lesson.values() for slide in deck]
+    every = [slide for deck in by_lesson.values() for slide in deck[1:]]
     return {plan.file: lectures.deck(plan, every) for plan in lectures.read_plans()} | by_lesson
 
 

@@ -68,7 +68,7 @@ def _slide_type(cell: NotebookNode) -> str:
 
 class _Cutter:
     def __init__(self, lesson: Lesson) -> None:
-        self.lesson, self.section = lesson, ""
+        self.lesson, self.section = lesson, lesson.title
         self.slides: list[Slide] = []
         self.waiting: list[str] = []  # prose that leads up to the next slide
         self.is_afterword = False  # whether prose now comments on the last one instead
@@ -124,8 +124,8 @@ class _Cutter:
         captions = [picked(openings, *beside) for openings in wish(cell, "on_slides", [])]
         caption = [" ".join(sentences) for sentences in captions]
         if _slide_type(cell) == "notes":
-            return self.note(f"```python\n{cell.source}\n```")
-        if name := explorer_name(cell):
+            self.pass_over(f"```python\n{cell.source}\n```")
+        elif name := explorer_name(cell):
             self.add("explorer", caption or [self.question], name=name).cell = cell
             self.question = ""
         elif _slide_type(cell) in WHOLE:
@@ -133,9 +133,15 @@ class _Cutter:
         elif caption or pictures(cell):
             self.add("output", caption or [shown(pictures(cell)[0])[1]]).cell = cell
         else:
-            printed = (output.text for output in cell.outputs if "text" in output)
-            for text in printed:
-                self.note(f"```\n{text}```")
+            self.pass_over(*(f"```\n{out.text}```" for out in cell.outputs if "text" in out))
+
+    def pass_over(self, *notes: str) -> None:
+        """A cell that gets no slide is an aside to the last one, as is the prose around it."""
+        if self.slides[-1].section == self.section:
+            self.slides[-1].notes += self.waiting
+            self.waiting, self.is_afterword = [], True
+        for note in notes:
+            self.note(note)
 
     def take_prose(self, cell: NotebookNode) -> None:
         text = prose.FOLD.sub(_unfolded, cell.source)
@@ -151,6 +157,8 @@ class _Cutter:
                 whole = whole or self.add("point", [])
                 whole.text.append(block)
             else:
+                if block.startswith("**Notice**") and points and points[0][0] in block:
+                    self.note(block)  # it belongs to its explorer too
                 while points and points[0][0] in block:
                     self.add("point", points.pop(0))
                 self.take_block(block)

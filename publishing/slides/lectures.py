@@ -61,7 +61,7 @@ def deck(plan: Plan, course: list[Slide]) -> list[Slide]:
         chosen = _chosen(row, course)
         lesson, notes = chosen[0].lesson, [f"**Minutes {row.minutes}.** {row.move}."]
         slides += [Slide("ask", lesson, row.topic, [row.ask], notes=notes), *chosen]
-    opening = Slide("title", slides[0].lesson, "", [", ".join(_lessons(slides))], plan.title)
+    opening = Slide("title", slides[0].lesson, "", [" · ".join(_lessons(slides))], plan.title)
     homework = [text[0].upper() + text[1:] for text in plan.homework]
     closing = [Slide("point", slides[-1].lesson, "Homework", homework)] if homework else []
     return [opening, *slides, *closing]

@@ -24,26 +24,31 @@ def slide_html(slide: Slide, drawn: Path, address: str) -> str:
         player = frames.player_html(slide.lesson.path, slide.cell, drawn, address)
         code = code_html(slide.cell.source) if slide.kind == "code" else ""
         outputs = pictures(slide.cell) or slide.cell.outputs
-        body += player or code + "".join(map(_output, outputs))
+        # The picture would answer its own question, so it is veiled until the class has voted.
+        veiled = player and f'<div class="fragment custom veiled">{player}</div>'
+        body += veiled or code + "".join(map(_output, outputs))
     if slide.exercise and slide.exercise.options:
         body += _options(slide.exercise)
         notes += [
             f"**({o})** {check(slide.exercise.number, o).message}" for o in slide.exercise.options
         ]
 
-    section = slide.section or slide.lesson.title
     is_plain = slide.kind in ("point", "ask", "code") or (
         slide.kind == "output" and "<img" not in body
     )
-    title = slide.heading or section * is_plain
+    title = slide.heading or slide.section * is_plain
     heading = f"<h2>{inline_html(title)}</h2>" if title else ""
-    places = [f"{slide.lesson.number} · {slide.lesson.title}", slide.section * (section != title)]
+    places = [
+        f"{slide.lesson.number} · {slide.lesson.title}",
+        slide.section * (slide.section not in (title, slide.lesson.title)),
+    ]
     footer = "".join(
         f"<span>{inline_html(place)}</span>" for place in places if slide.kind != "title"
     )
     page = (
         f'<section class="{slide.kind}">{heading}<div class="body">{body}</div>'
-        f'<footer>{footer}</footer><aside class="notes">{"".join(map(html, notes))}</aside></section>'
+        f"<footer>{footer}</footer>"
+        f'<aside class="notes">{"".join(map(html, notes))}</aside></section>'
     )
     return keep_punctuation(re.sub(r'(href="[\w-]+)\.ipynb"', r'\1.html"', page))
 

@@ -26,7 +26,7 @@ function carryOver(page) {
 function shrink(body) {
   const sheet = body.querySelector(".knnlab-sheet");
   if (sheet) {
-    const explorer = body.querySelector(".knnlab-frames");
+    const explorer = body.querySelector(".veiled");
     const others = explorer.offsetTop + explorer.offsetHeight - sheet.offsetHeight;
     sheet.style.maxWidth = `calc(${body.clientHeight - others - 2}px * var(--aspect))`;
   }
@@ -54,31 +54,42 @@ window.MathJax = {
         plugins: [RevealNotes],
       });
       Reveal.on("slidechanged", () => document.activeElement.blur());
+      // A picture that has been seen is not veiled again, so a click back turns the page too.
+      for (const type of ["fragmentshown", "slidechanged"])
+        Reveal.on(type, () => document.querySelector(".present .veiled.visible")?.classList.remove("fragment"));
     },
   },
 };
 
+const unveil = () => Reveal.getCurrentSlide().querySelector(".veiled:not(.visible)") && Reveal.nextFragment();
+
 addEventListener("keydown", (event) => {
   const explorer = Reveal.getCurrentSlide()?.querySelector(".knnlab-frames");
   if (!explorer || event.ctrlKey || event.metaKey || event.altKey) return;
-  const controls = [...explorer.querySelectorAll("input, select")];
-  const held = controls.indexOf(document.activeElement);
-  const preset = explorer.querySelectorAll(".knnlab-presets button")[event.key - 1];
-  const action = preset ? () => preset.click() : {
-    e: () => controls[(held + 1) % controls.length].focus(),
-    pagedown: Reveal.next,
-    pageup: Reveal.prev,
-    escape: explorer.contains(document.activeElement) && (() => document.activeElement.blur()),
-  }[event.key.toLowerCase()];
-  if (!action) {
-    // A menu's arrows must not turn the page as well.
-    if (held >= 0 && event.key.startsWith("Arrow")) event.stopPropagation();
-    return;
+  const all = (selector) => [...explorer.querySelectorAll(selector)];
+  const [controls, focus] = [all("input, select"), document.activeElement];
+  const others = all(".knnlab-presets + div button").slice(0, -1); // all but Reset
+  const button = {
+    r: others.find((other) => other.textContent === "Resample"),
+    g: others.find((other) => other.textContent !== "Resample"),
+  }[event.key] ?? all(".knnlab-presets button")[event.key - 1];
+
+  if (button || event.key === "e") {
+    unveil();
+    if (button) button.click();
+    else controls[(controls.indexOf(focus) + 1) % controls.length].focus();
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (explorer.contains(focus)) {
+    // What is held keeps the keys that work it. Any other key lets go, and is the deck's.
+    const isItsOwn = /^(Arrow.*|Home|End|Tab|Shift|Enter| )$/.test(event.key);
+    if (isItsOwn || event.key === "Escape") event.stopPropagation();
+    if (!isItsOwn) focus.blur();
+    if (event.key.startsWith("Page")) event.preventDefault();
   }
-  event.preventDefault();
-  event.stopPropagation();
-  action();
 }, true);
+for (const type of ["pointerdown", "focusin"])
+  addEventListener(type, (event) => event.target.closest(".veiled") && unveil(), true);
 
 // Some clickers send arrows. So a control that was moved with the mouse does not keep the keys.
 let isByMouse = false;
