@@ -99,7 +99,7 @@ def test_typst_sets_every_formula_as_mathjax_does(tools, downloads, page, tmp_pa
     text = for_pandoc("\n\n".join(f"$${formula}$$" for formula in formulas))
     (tmp_path / "all.md").write_text(text, encoding="utf-8")
     for command in (
-        f"pandoc --from {book.MARKDOWN} all.md --output all.typ",
+        f"{book.PANDOC} all.md --output all.typ",
         "typst compile --features html all.typ all.html",
     ):
         subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)

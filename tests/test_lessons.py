@@ -23,6 +23,7 @@ def test_saved_outputs_are_pictures_with_alt_text_and_no_widgets(name):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert "widgets" not in LESSONS[name].metadata
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
+    assert not [o for o in outputs if o.get("data") == {}]
     assert not [o for o in outputs if WIDGET_VIEW in o.get("data", {})]
     pictures = [o.data for o in outputs if "image/png" in o.get("data", {})]
     assert pictures

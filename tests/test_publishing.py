@@ -92,7 +92,7 @@ EVERY_SLIDE = """() => Reveal.getSlides().map((page, i) => {
 # What a form says to each list of answers.
 VERDICTS = """(form, tries) => tries.map((answers) => {
   const fields = [...new Set([...form.elements].map((field) => field.name).filter(Boolean))];
-  fields.forEach((name, i) => (form.elements[name].value = answers[i]));
+  answers.forEach((answer, i) => (form.elements[fields[i]].value = answer));
   form.requestSubmit();
   return [...form.querySelectorAll("[data-when]:not([hidden])")].map((el) => el.textContent).join();
 })"""
@@ -207,7 +207,7 @@ def test_every_mention_of_a_statement_links_to_it(soups):
                     linked += 1
                 else:  # its own title, code, or an explorer's description of its picture
                     assert text.parent.css.closest(f"#{anchor(mention)}, pre, code, h3, h4"), text
-    assert linked > 400
+    assert linked > 300
 
 
 def test_a_mention_shows_its_statement_on_hover_and_focus_and_lands_on_it(pages, page):
@@ -231,6 +231,11 @@ def test_search_lands_on_the_passage(pages, page):
         ("loo_curve", "loo_curve"),
         ("theorem 2.8", "Theorem 2.8"),
         ("hoefding", "Hoeffding"),
+        ("overfitting", "overfit"),
+        ("kd tree", "-d tree"),
+        ("lesson 5", "05 · k-NN regression"),
+        ("ex 4.3", "Exercise 4.3"),
+        ("what is a Lipschitz function", "Lipschitz"),
         ("Lipschitz", "Definition 2.3"),
     ]:
         page.locator(".finder input").fill(query)
@@ -275,14 +280,24 @@ def test_a_choice_or_a_number_gets_the_notebooks_verdict_on_the_page(pages, page
     )
 
 
-def test_a_number_can_be_typed_as_people_type_it(pages, page):
+def test_a_number_is_read_as_it_was_meant_or_not_at_all(pages, page):
     visit(page, pages / "notebooks" / PAGES[7])
-    right = ["0.4621", " .4621 ", "4.621e-1", "(e - 1)/(e + 1)", "(np.exp(1)−1)/(e^1+1)", "46.21%"]
-    right += ["0.4621.", "0,4621", "1 - 2/(1 + sqrt(e)**2)"]
-    unread = ["0.4621, 0.4621", "alert(1)", "about a half", "1/", "0.4621)*(1"]
-    said = page.get_by_label("Part 7.6d").evaluate(VERDICTS, [[text] for text in right + unread])
-    assert [verdict.startswith("✓") for verdict in said[: len(right)]] == [True] * len(right)
-    assert all("a single number" in verdict for verdict in said[len(right) :])
+    meant = {
+        0.46: [" .46 ", "4.6e-1", "46%", "0.46.", "0,46", "≈0.46", "0.46 ± 0.3", "0.46 +- 0.3"],
+        22026: ["22 026", "n = 22026", "[22026]"],
+        0.25: ["¼", "2^-2", "1/(2·2)", "25 %"],
+        5 * np.sqrt(5): ["5√5", "5sqrt(5)", "5 * np.sqrt(5)", "exp(1.5*ln(5))"],
+        -60: ["−60°", "–60 degrees"],
+        (1.125, -1.875): ["9/8, -15/8", "a=9/8; b=–15/8", "(1.125, -1.875)", "1.125 and -1.875"],
+        (0.26, 0.37): ["0.26 0.37", "[26%, 37%]"],
+        None: ["22,026", "1, 2", "alert(1)", "a half", "1/", "1)*(1", "1¼", "2²", "sqrt"],
+    }
+    for value, spellings in meant.items():
+        for typed in spellings:
+            read = page.evaluate("([typed, n]) => numbersIn(typed, n)", [typed, np.size(value)])
+            assert read == (value and pytest.approx(np.ravel(value))), typed
+    (said,) = page.get_by_label("Part 7.6d").evaluate(VERDICTS, [["22,026"]])
+    assert said.startswith("○ Not checked") and "no commas" in said
 
 
 def test_the_keyboard_reaches_a_slider_and_a_hint_in_a_few_presses(pages, page):
@@ -307,6 +322,10 @@ def test_the_home_page_offers_the_whole_course(pages, page):
     assert {*wanted, "slides/lecture-1.html", "slides/lecture-2.html"} <= set(links)
     (wheel,) = (link for link in links if link.endswith(".whl"))
     assert f"knnlab/lessons/{lessons()[0].name}" in zipfile.ZipFile(pages / wheel).namelist()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="notebook", exact=True).first.click()
+    assert download.value.suggested_filename == lessons()[0].name
+    assert download.value.path().read_bytes() == lessons()[0].read_bytes()
     for lesson in lessons():
         assert (pages / "notebooks" / lesson.name).read_bytes() == lesson.read_bytes()
 

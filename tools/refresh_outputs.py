@@ -16,6 +16,9 @@ def refresh(path: Path) -> None:
         notebook, record_timing=False, coalesce_streams=True, store_widget_state=False
     ).execute()
     keep_pictures_only(notebook)
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        # On a slow machine, a line of progress leaves an empty output behind.
+        cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     record(path.name, notebook)
     nbformat.write(notebook, path)

@@ -10,7 +10,11 @@ from publishing.book.manuscript import manuscript
 from publishing.book.pictures import Pictures
 
 TOOLS = ("pandoc", "typst")
-MARKDOWN = "commonmark+pipe_tables+tex_math_dollars+raw_attribute+smart"
+# pandoc curls the quotes, since Typst would take the apostrophe of "lesson 5's" for a prime.
+PANDOC = (
+    "pandoc --fail-if-warnings --wrap=none --to typst-smart "
+    "--from commonmark+pipe_tables+tex_math_dollars+raw_attribute+smart"
+)
 
 
 def has_tools() -> bool:
@@ -28,7 +32,7 @@ def build(file: Path, pictures: Pictures) -> None:
         text = manuscript(course.read("book"), pictures)
         (folder / "text.md").write_text(text, encoding="utf-8")
         for command in (
-            f"pandoc --fail-if-warnings --wrap=none --from {MARKDOWN} text.md --to typst-smart -o text.typ",
+            f"{PANDOC} text.md --output text.typ",
             "typst compile --ignore-system-fonts book.typ",
         ):
             subprocess.run(command.split(), cwd=folder, check=True)

@@ -1,5 +1,6 @@
 """The course and its manual as a static site, built by Sphinx."""
 
+import json
 import shutil
 import sys
 import tempfile
@@ -27,7 +28,7 @@ MANUAL = [
     "performance",
 ]
 AT_THE_ROOT = ["README", "CHANGELOG", "CONTRIBUTING"]
-SCRIPTS = ["fit.js", "previews.js", "answers.js", "keys.js"]
+SCRIPTS = ["fit.js", "previews.js", "numbers.js", "answers.js", "keys.js", "downloads.js"]
 SETTINGS = {
     "project": "knnlab",
     "html_title": "knnlab",
@@ -117,6 +118,8 @@ def build(
     frames.copy(drawn, folder / "frames")
     slides.write_decks(folder / "slides", downloads, drawn, "../frames")
     for lesson in lessons():
-        shutil.copy(lesson, folder / "notebooks")
+        copy = shutil.copy(lesson, folder / "notebooks")
+        # See downloads.js.
+        Path(f"{copy}.js").write_text(f"knnlabSave({json.dumps(lesson.read_text('utf-8'))})")
     if book:
         shutil.copy(book, folder / "book.pdf")

@@ -4,11 +4,14 @@ import json
 from html import escape
 from itertools import product
 
-from knnlab.exercises import EXERCISES, Number, Verdict, check, wrong
+from knnlab.exercises import EXERCISES, Number, Verdict, check
 from publishing.course import Exercise, wish
 from publishing.prose import inline_html
 
-TYPING = "Write decimals with a point. You may use + - * / ^, sqrt, exp, log and pi."
+TYPING = (
+    "Write a decimal with a point, and a large number with no commas. "
+    "You may use + - * / ^, brackets, sqrt, exp, ln, e and pi."
+)
 
 
 def answer_form(exercise: Exercise) -> str | None:
@@ -45,12 +48,16 @@ def _numbers(judge: Number) -> tuple[str, list[str]]:
     cases = list(judge.cases())
     size = len(cases[0].entries)
     label = "Your answer" if size == 1 else f"Your {size} numbers, with commas between"
-    field = f'<label>{label} <input name="typed" required autocapitalize="off"></label>'
+    field = (
+        f'<label>{label} <input name="typed" data-size="{size}" required autocapitalize="off">'
+        '</label><output name="reading"></output>'
+    )
     verdicts = [
-        _hidden(verdict, size=size, near=list(zip(entries, values.tolist(), margins.tolist())))
+        _hidden(verdict, near=list(zip(entries, values.tolist(), margins.tolist())))
         for entries, values, margins, verdict in cases
     ]
-    return field, [*verdicts, _hidden(wrong(f"The answer is {judge.form}. {TYPING}"))]
+    unread = Verdict("unchecked", f"That could not be read as {judge.form}. {TYPING}")
+    return field, [*verdicts, _hidden(unread)]
 
 
 def _menus(exercise: Exercise) -> tuple[str, list[str]]:

@@ -27,7 +27,7 @@ def finish(folder: Path) -> None:
         for target in _targets(article) if name.startswith("notebooks/") else ():
             places[str(target["id"])] = name
             if target.name == "blockquote":
-                statements[target["id"]] = target.decode_contents()
+                statements[target["id"]] = keep_punctuation(target.decode_contents())
     for name, article in articles.items():
         found += passages(name, article)
         _link_mentions(pages[name], article, places, posixpath.dirname(name))

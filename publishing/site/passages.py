@@ -3,7 +3,9 @@
 from copy import copy
 from typing import Any
 
-from bs4 import Tag
+from bs4.element import NavigableString, Tag
+
+from publishing.typography import keep_punctuation
 
 PASSAGES = "blockquote, tbody tr, dt.sig, li, p, h1, h2, h3, h4"
 WHOLE = "blockquote, tr, li"  # what is inside these belongs to them
@@ -27,9 +29,10 @@ def passages(page: str, article: Tag) -> list[dict[str, Any]]:
             {
                 "id": f"{page}#{tag.attrs.setdefault('id', f'passage-{number}')}",
                 "place": title + section,
-                "terms": _words(tag if is_heading else None, *tag.select("strong, .descname")),
+                "terms": _words(*[tag] * is_heading, *tag.select("strong, .descname"))
+                + " lesson" * (tag.name == "h1" and page.startswith("notebooks/")),
                 "text": _words(tag),
-                "html": "" if tag.name in ("h1", "h2") else _excerpt(tag),
+                "html": keep_punctuation(_excerpt(tag)),
                 "weight": WEIGHTS[_kind(page, tag)],
             }
         )
@@ -52,17 +55,22 @@ def _kind(page: str, tag: Tag) -> str:
     return "definition" if str(tag["id"]).startswith("definition") else "statement"
 
 
-def _words(*tags: Tag | None) -> str:
+def _words(*tags: Tag) -> str:
     """The text without its formulas, whose TeX nobody searches for. "k-NN" keeps its k."""
-    return " ".join(
-        text if not text.find_parent(class_="math") else text[2] if len(text) == 5 else " "
-        for tag in tags
-        if tag
-        for text in tag.find_all(string=True)
-    )
+
+    def spelled(text: NavigableString) -> str:
+        if not text.find_parent(class_="math"):
+            return text
+        return text[2] if len(text) == len(r"\(k\)") else " "
+
+    return " ".join("".join(map(spelled, tag.find_all(string=True))) for tag in tags)
 
 
 def _excerpt(tag: Tag) -> str:
+    if tag.name.startswith("h"):  # a heading is shown with the words that follow it
+        following = tag.find_next_sibling(["p", "blockquote"])
+        title = f"<b>{tag.decode_contents()}.</b> " * (tag.name not in ("h1", "h2"))
+        return title + (_excerpt(following) if following else "")
     excerpt = copy(tag)
     for source in excerpt.select(".viewcode-link"):
         source.decompose()

@@ -1,5 +1,5 @@
 // Make each table, formula and printed output whole at the page's width.
-const LEAST_PRINT = 0.75; // of its size. A longer line wraps instead
+const LEAST_PRINT = 0.75; // of its size. A longer line wraps instead, unless it is under headings
 
 function roomFor(element) {
   const holder = element.closest("td") ?? element.closest("p, li, .option > span, div");
@@ -15,7 +15,7 @@ function fit(root = document.querySelector("article")) {
   for (const print of prints) print.classList.remove("wrapped");
   for (const element of [...formulas, ...prints]) element.style.fontSize = "";
 
-  const wide = tables.filter((table) => table.offsetWidth > table.parentElement.clientWidth + 1);
+  const wide = tables.filter((table) => table.parentElement.scrollWidth > table.parentElement.clientWidth);
   for (const table of wide) table.classList.add("stacked");
 
   const comma = (formula) => (formula.closest(".whole") ? 8 : 0);
@@ -27,7 +27,8 @@ function fit(root = document.querySelector("article")) {
   });
   prints.forEach((print, i) => {
     if (!overflows[i]) return;
-    if (shares[i] < LEAST_PRINT) print.classList.add("wrapped");
+    const isTable = print.children.length > 2 && !/[\d.]{2}/.test(print.firstChild.textContent);
+    if (shares[i] < LEAST_PRINT && !isTable) print.classList.add("wrapped");
     else print.style.fontSize = `calc(var(--print-size) * ${shares[i]})`;
   });
 }
@@ -41,7 +42,7 @@ async function typeset(element) {
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   fit();
-  document.querySelector(":target")?.scrollIntoView({ behavior: "instant" }); // typesetting moved it
+  document.querySelector(":target")?.scrollIntoView(); // typesetting moved it
   let width = innerWidth;
   addEventListener("resize", () => width !== (width = innerWidth) && fit());
   addEventListener("toggle", (event) => event.target.open && fit(event.target), true);

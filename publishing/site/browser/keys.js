@@ -14,7 +14,7 @@ addEventListener("DOMContentLoaded", () => {
     const next = stops.find((stop) => topOf(stop) > from + 1) ?? stops[0];
     next.focus({ preventScroll: true });
     const explorer = next.closest(".knnlab-frames");
-    (explorer ?? next).scrollIntoView({ block: "center", behavior: "instant" });
+    (explorer ?? next).scrollIntoView({ block: "center" });
   }
 
   let last = document.querySelector(".skip-to-content");
