@@ -1,11 +1,13 @@
-"""Go over the pages that Sphinx wrote: link every mention, and label the tables' cells."""
+"""Go over the pages that Sphinx wrote: link mentions, label cells, and move pictures out."""
 
 import json
 import posixpath
+from base64 import b64decode
 from copy import copy
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
+from PIL import Image
 
 from publishing.prose import MENTION, anchor
 from publishing.site.passages import passages
@@ -32,6 +34,7 @@ def finish(folder: Path) -> None:
         found += passages(name, article)
         _link_mentions(pages[name], article, places, posixpath.dirname(name))
         _label_cells(pages[name], article)
+        _move_pictures_out(article, folder / name)
         (folder / name).write_text(keep_punctuation(str(pages[name])), encoding="utf-8")
 
     # As scripts, since a page that is opened from a disk may not fetch data.
@@ -82,3 +85,13 @@ def _label_cells(page: BeautifulSoup, article: Tag) -> None:
                 label = page.new_tag("span", attrs={"class": "column"})
                 label.extend([copy(child) for child in (heading.p or heading).contents])
                 cell.insert(0, label)
+
+
+def _move_pictures_out(article: Tag, page: Path) -> None:
+    """As files, they are fetched only when they come near, and only in the layout that is shown."""
+    for number, image in enumerate(article.select('img[src^="data:image/png;base64,"][width]')):
+        file = page.with_name(f"{page.stem}-{number}.png")
+        file.write_bytes(b64decode(str(image["src"]).partition(",")[2]))
+        with Image.open(file) as picture:  # with a height, the page does not jump when it comes
+            height = round(int(str(image["width"])) * picture.height / picture.width)
+        image.attrs |= {"src": file.name, "height": str(height), "loading": "lazy"}
