@@ -10,13 +10,13 @@ from tools.binder_link import origin, public_address
 BUILD = assets.ROOT / "build"
 SCRIPTS = BUILD / "scripts"
 NO_TOOLS = (
-    "The book needs pandoc 3 and Typst 0.14 or newer. With conda, `make book-tools` gets them."
+    "The book needs pandoc 3 and Typst 0.15. With conda, `make book-tools` gets them."
 )
 
 
 def drawn_frames() -> Path:
     if not frames.are_current(BUILD / "frames"):
-        print("Drawing the explorers' frames, which takes about ten minutes.", flush=True)
+        print("Drawing the explorers' frames, which takes some minutes.", flush=True)
         frames.draw(BUILD / "frames")
     return BUILD / "frames"
 

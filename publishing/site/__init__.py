@@ -20,6 +20,7 @@ MANUAL = [
     "pitfalls",
     "teaching",
     "serving",
+    "publishing",
     "homework",
     "install",
     "estimators",
