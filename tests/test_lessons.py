@@ -72,6 +72,13 @@ def test_each_lesson_shows_source_that_is_in_the_file_it_names(name):
         assert all(line.strip() in source for line in code.splitlines())
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_statements_formula_is_on_one_line(name):
+    """JupyterLab would take the > that begins each further line for part of the formula."""
+    displays = re.findall(r"(?s)\$\$.*?\$\$", prose(LESSONS[name]))
+    assert [display for display in displays if "\n>" in display] == []
+
+
 def test_the_course_map_lists_every_lesson():
     first, *others = LESSONS
     assert [name for name in others if f"]({name})" not in prose(LESSONS[first])] == []
