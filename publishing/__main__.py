@@ -9,9 +9,7 @@ from tools.binder_link import origin, public_address
 
 BUILD = assets.ROOT / "build"
 SCRIPTS = BUILD / "scripts"
-NO_TOOLS = (
-    "The book needs pandoc 3 and Typst 0.15. With conda, `make book-tools` gets them."
-)
+NO_TOOLS = "The book needs pandoc 3 and Typst 0.15. With conda, `make book-tools` gets them."
 
 
 def drawn_frames() -> Path:

@@ -47,7 +47,7 @@ class Exercise:
     @property
     def solution(self) -> str:
         """With its value, if that is a number: the code that finds it cannot be run here."""
-        text, judge = dict(folds(self.help))["Solution"], EXERCISES.get(self.number)
+        text, judge = dict(folds(self.help))["Solution"], EXERCISES[self.number]
         if not isinstance(judge, Number):
             return text
         digits = 3 if isinstance(judge, Measure) else 4
@@ -69,10 +69,10 @@ class Lesson:
         return self.cells[0].source.splitlines()[0].split("·")[-1].strip("# ")
 
     def parts(self) -> Iterator[NotebookNode | Exercise]:
-        """The cells, with the three of an exercise taken together."""
+        """The cells, with the three of an exercise taken together if the package has its check."""
         cells = iter(self.cells)
         for cell in cells:
-            if heading := EXERCISE.match(cell.source):
+            if (heading := EXERCISE.match(cell.source)) and heading[2] in EXERCISES:
                 question = cell.source[heading.end() :]
                 name, number, kind = heading.groups()
                 yield Exercise(name, number, kind, question, cell, next(cells), next(cells).source)

@@ -51,6 +51,10 @@ def test_a_statement_and_its_proof_get_slides_and_the_prose_goes_to_the_notes():
     assert (proof.heading, proof.text) == ("Lemma 13.1 · Proof", ["Clear. ∎"])
 
 
+def test_an_exercise_whose_check_is_not_in_the_package_stays_prose():
+    assert deck_of("### Exercise 13.1 · predict\n\nWhich?\n\n- **(a)** This.") == []
+
+
 def test_a_cells_metadata_picks_sentences_or_shows_or_hides_it_whole():
     text = "One. Two.\n\nThree."
     assert [s.text for s in deck_of(text, knnlab={"on_slides": [["Two", "Th"]]})] == [

@@ -44,12 +44,12 @@ def _call(function: str, *arguments: str | float, body: str | None = None) -> st
 
 
 def _linked(text: str) -> str:
+    targets = set(re.findall(r'#(?:statement|exercise|target)\(.*"([\w-]+)"\)', text))
+
     def link(found: re.Match[str]) -> str:
-        return (
-            f"[{name.replace(' ', '&nbsp;')}](#{anchor(name)})"
-            if (name := found["name"])
-            else found[0]
-        )
+        if (name := found["name"]) and anchor(name) in targets:
+            return f"[{name.replace(' ', '&nbsp;')}](#{anchor(name)})"
+        return found[0]
 
     # A statement's own title and a heading are passed over, with the code and the formulas.
     passed_over = rf"{VERBATIM}|^\*\*{MENTION.pattern}|^#+ [^\n]*"

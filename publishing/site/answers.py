@@ -16,8 +16,8 @@ TYPING = (
 
 def answer_form(exercise: Exercise) -> str | None:
     """None if the answer is a function or an example, which only Python can judge."""
-    judge = EXERCISES.get(exercise.number)
-    if judge and exercise.options:
+    judge = EXERCISES[exercise.number]
+    if exercise.options:
         fields, verdicts = _letters(exercise)
     elif isinstance(judge, Number):
         fields, verdicts = _numbers(judge)
