@@ -74,14 +74,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
         say("\n".join(progress_report(folder, lessons())))
         return
 
-    histories = read_histories()
+    histories, reports = read_histories(), []
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for lesson in lessons():
-            say(hand_out(lesson, folder, histories.get(lesson.name, History()), options.update))
+            history = histories.get(lesson.name, History())
+            reports.append(hand_out(lesson, folder, history, options.update))
     except OSError as error:
         reason = "it is a file" if folder.is_file() else error.strerror
         sys.exit(f"knnlab: cannot put the lessons in {folder}: {reason}. Name another folder.")
+    finally:  # last, so that a closed pipe neither stops the work nor is blamed on the folder
+        for report in reports:
+            say(report)
 
     if not (options.no_launch or options.update):
         from jupyterlab.labapp import main as run_lab  # slow to import

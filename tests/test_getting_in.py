@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from unittest.mock import patch
 
 import pytest
 from lessons import LESSONS, ROOT
@@ -27,6 +28,12 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
     (tmp_path / "notes").write_text("mine")
     with pytest.raises(SystemExit, match="it is a file"):
         cli.main([str(tmp_path / "notes"), "--no-launch"])
+
+
+def test_a_closed_pipe_neither_stops_the_copying_nor_is_blamed_on_the_folder(tmp_path):
+    with patch("builtins.print", side_effect=BrokenPipeError), pytest.raises(BrokenPipeError):
+        cli.main([str(tmp_path), "--no-launch"])
+    assert sorted(os.listdir(tmp_path)) == list(LESSONS)
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):

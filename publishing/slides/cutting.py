@@ -174,9 +174,8 @@ class _Cutter:
             is_new_stage = block.startswith("**") and len(self.slides[-1].text) > 1
             if opening or is_new_stage:
                 heading = f"{self.claim} · {opening[1]}" if opening else self.slides[-1].heading
-                self.add(
-                    "steps", [], heading, f"{self.claim} with proof"
-                ).reminder = self.claim_text
+                stage = self.add("steps", [], heading, f"{self.claim} with proof")
+                stage.reminder = self.claim_text
             self.slides[-1].text += steps(block)
             self.is_proving = "∎" not in block
         elif question := QUESTION.match(block):
