@@ -5,20 +5,20 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  - python=3.14 # the latest that Binder builds
   - pip
-  - anywidget>=0.9.18,<0.12
-  - ipywidgets>=8.1.5,<9
-  - jupyterlab>=4.4.4,<5
-  - matplotlib-base>=3.10.7,<4
-  - nbformat>=5.10,<6
-  - numpy>=2.1,<3
+  - anywidget>=0.11,<0.12
+  - ipywidgets>=8.1.9,<9
+  - jupyterlab>=4.6,<5
+  - matplotlib-base>=3.11,<4
+  - nbformat>=5.11,<6
+  - numpy>=2.5,<3
   - openpyxl>=3.1.5,<4
-  - pandas>=2.2.3,<4
-  - pillow>=11,<14
-  - scikit-learn>=1.6,<2
-  - scipy>=1.15,<2
-  - threadpoolctl>=3.5,<4
+  - pandas>=3.0,<4
+  - pillow>=12.3,<14
+  - scikit-learn>=1.9,<2
+  - scipy>=1.18,<2
+  - threadpoolctl>=3.7,<4
   # To test the lessons:
   - nbval>=0.11,<0.12
-  - pytest>=8.3,<10
+  - pytest>=9.1,<10

@@ -1,6 +1,6 @@
 """Names for the kinds of array."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,5 +12,5 @@ Labels = NDArray[Any]
 Seed = int | np.random.Generator | None
 
 # pandas' DataFrame and Series. pandas is loaded only when it is needed.
-Table: TypeAlias = Any
-Column: TypeAlias = Any
+type Table = Any
+type Column = Any

@@ -95,3 +95,8 @@ def test_with_no_contrast_the_rough_methods_fail_and_the_graph_does_not():
 
     *rough, graph = work(offset=1) / work(offset=0)
     assert min(rough) > 3 and graph == 1
+
+
+def test_every_row_tied_for_the_last_link_gets_one():
+    square = np.array([[0.0, 0], [0, 1], [1, 1], [1, 0]])
+    assert search.neighbour_graph(square, 1) == [[1, 3], [0, 2], [1, 3], [0, 2]]

@@ -15,7 +15,9 @@ from tools.lab_browser import knnlab_server, notebook_command, write_notebook
 @pytest.fixture
 def python():
     path = ROOT / ".venv-colab/bin/python"
-    needs(path.exists(), "No environment with Colab's versions: `make test` builds it.")
+    needs(
+        path.exists(), "No environment with Colab's versions: `make test` builds it, given conda."
+    )
     return path
 
 

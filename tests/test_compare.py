@@ -87,6 +87,11 @@ def test_the_linear_row_finds_a_plane_and_the_readers_model_is_left_unfitted():
     assert not hasattr(mine, "coef_") and "computed from the features" in told(result)
 
 
+def test_the_logistic_penalty_is_printed_as_alpha_and_is_the_one_that_was_fitted(classification):
+    (line,) = (line for line in repr(classification).splitlines() if line.startswith("logistic "))
+    assert line.endswith(f" alpha = {classification.models['logistic'][-1].alpha}")
+
+
 def test_confusion_recall_and_probabilities_agree_with_the_predictions(classification):
     result, rows = classification, NAMED.iloc[classification.test_rows]
     for method in ["logistic", "k-NN", "forest"]:

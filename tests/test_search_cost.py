@@ -23,3 +23,8 @@ def test_a_tree_skips_most_points_in_low_dimension_and_few_in_high():
     )
     assert low.mean() < 0.1 * 512
     assert high.mean() > 0.9 * 512
+
+
+def test_rows_with_equal_values_keep_their_order_on_every_machine():
+    x = np.random.default_rng(0).integers(3, size=256) / 2
+    assert MedianTree(x[:, None]).members.ravel().tolist() == sorted(range(256), key=x.item)

@@ -55,7 +55,7 @@ class _KNN(Weighted):
         """The leave-one-out error for each k in `values`, from one search."""
         ks, model = each("k", values, whole_number), self._holding(X, y, k=1)
         model._learn()
-        totals: list[Floats] = []
+        totals: list[Floats | Indices] = []
         model._space.visit_left_out(
             int(ks.max()), lambda near: totals.append(model._loo_losses(near, ks).sum(axis=0))
         )

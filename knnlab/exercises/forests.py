@@ -18,7 +18,7 @@ def _best_threshold(x: Floats, y: Floats) -> float:
 
 
 def _squares(side: Floats) -> float:
-    return len(side) * side.var()
+    return float(len(side) * side.var())
 
 
 def _costs(x: Floats, y: Floats, cost: Callable[..., Any], order: Any) -> tuple[Floats, Floats]:

@@ -67,7 +67,7 @@ def _rule(phi: Callable[[Floats, Floats], Any]) -> Callable[..., Any]:
 
 def _one_coordinate_is_a_hit(X: Floats, y: Floats, x: Floats, k: int) -> float:
     hits = (x == X).any(axis=1)
-    return y[hits].mean() if hits.any() else _weighted_mean(X, y, x, k)
+    return float(y[hits].mean()) if hits.any() else _weighted_mean(X, y, x, k)
 
 
 def _sign_is_not_majority(labels: Any) -> Verdict:

@@ -105,7 +105,7 @@ class Posterior(Explorer):
         return GRID[seen], truths, (truths + noise)[:, seen]
 
     @remembered
-    def coverages(self, m: int) -> tuple[list[float], Estimate]:
+    def coverages(self, m: int) -> tuple[Floats, Estimate]:
         x, truths, y = self.worlds(m)
 
         def simulated(h: float) -> Estimate:
@@ -114,7 +114,7 @@ class Posterior(Explorer):
             return mean_of(inside.mean(axis=1))
 
         exact = [posterior_coverage(x, GRID, h, self.LAM, self.TRUE_H).mean() for h in self.HS]
-        return exact, stacked(map(simulated, self.HS))
+        return np.array(exact), stacked(map(simulated, self.HS))
 
     def draw(self, m: int, h: float) -> str:
         x, truths, y = self.worlds(m)

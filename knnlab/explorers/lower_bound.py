@@ -78,7 +78,7 @@ class GuessTheSigns(Explorer):
 
     @remembered
     def simulated(self, m: int) -> Estimate:
-        def wrong_share(N: int, rng: np.random.Generator) -> Floats:
+        def wrong_share(N: int, rng: np.random.Generator) -> float:
             signs = minimax.random_signs(N, 1, rng)
             X, y = minimax.cones(signs, SLOPE, NOISE).sample(m, rng)
             return np.mean(minimax.best_guess(X, y, N) != signs)
@@ -148,7 +148,7 @@ class Minimax(Explorer):
 
     @staticmethod
     def k(m: ArrayLike, d: int) -> Floats:
-        return np.round(np.power(m, 2 / (2 + d)))
+        return np.round(np.asarray(m) ** (2 / (2 + d)))
 
     @remembered
     def simulated(self, d: int) -> Estimate:

@@ -140,5 +140,5 @@ def weighted_points(ax: Axes, X: Floats, weights: Floats) -> None:
             dots(ax, [], [], colour, 8, label=label, **look)
         # Points of one size are one mark, which is far smaller to send than a scatter plot.
         sizes = np.sqrt(8 + 1500 * sign * weights[shown]).round()
-        for size in np.unique(sizes):
+        for size in np.unique(sizes).tolist():
             points(ax, X[shown][sizes == size], colour, size, **look)

@@ -39,7 +39,7 @@ def best_bandwidths(
     It has `points` or more, so that no step exceeds a factor of 2. Then the step is halved.
     """
     doublings = int(np.log2(high / low).round(6))  # rounded, so that the unit cannot change it
-    tried = list(np.geomspace(low, high, max(points, doublings + 2)))
+    tried = np.geomspace(low, high, max(points, doublings + 2)).tolist()
     errors: list[float] = []
     step, total = tried[1] / tried[0], len(tried) + 2 * halvings
     with progress("choosing the bandwidth", total) as reached:

@@ -4,14 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import TypeVar
 
 import numpy as np
 
 from knnlab.arrays import Floats
 from knnlab.progress import progress
-
-Result = TypeVar("Result")
 
 MOST_THREADS = 4
 BLOCK_ENTRIES = 2**19
@@ -25,7 +22,7 @@ def blocks(rows: int, width: int, entries: int = BLOCK_ENTRIES) -> Iterator[slic
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
-def in_threads(
+def in_threads[Result](
     work: Callable[[slice], Result],
     parts: Iterable[slice],
     worth_a_thread: float = 1,

@@ -39,7 +39,7 @@ class Neighbours(NamedTuple):
         seats_left = self.k - inside.sum(axis=1, keepdims=True)
         return inside + tied * (seats_left / tied.sum(axis=1, keepdims=True))
 
-    def running_totals(self, values: Floats | Mask, ks: Indices) -> Floats:
+    def running_totals(self, values: Floats | Mask, ks: Indices) -> Floats | Indices:
         """Σ seats · values along the last axis, for every number of seats in `ks`, up to k."""
         starts_run = np.diff(self.distance, prepend=-1.0) > 0
         if self.copies.max() > 1 or not starts_run[:, : self.k + 1].all():

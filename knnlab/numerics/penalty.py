@@ -38,4 +38,4 @@ def best_lam(
         # Under noise σ, a penalty lam lets the fit swing by about σ/√lam where there are no rows.
         # The error stands in for σ², and the swing may be at most SWING times the size of y.
         errors[np.sqrt(errors / lams) > SWING] = np.inf
-    return errors.min(), float(least(lams, errors).max())
+    return float(errors.min()), float(least(lams, errors).max())

@@ -50,7 +50,7 @@ def loo_errors(G: Floats, y: Floats, lams: Floats, intercept: bool) -> Floats:
     """The mean of (αᵢ/[A⁻¹]ᵢᵢ)² for each lam, from one eigendecomposition."""
     mu, U = np.linalg.eigh(G)
     if mu[-1] > (mu[0] + lams.min()) * WORST_CONDITION:
-        raise _too_small(lams.min(), mu[-1])
+        raise _too_small(float(lams.min()), mu[-1])
     inverses = 1 / (mu + lams[:, None])  # a row of eigenvalues of A⁻¹ for each lam
     alpha, diagonal = (inverses * ((y - y[0] * intercept) @ U)) @ U.T, inverses @ U.T**2
     if intercept:

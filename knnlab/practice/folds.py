@@ -31,14 +31,22 @@ def neighbour_rules(are_classes: bool, folds: Folds, count: int) -> list[Any]:
     return [rule(k) for k in np.unique(np.geomspace(1, most, count).round().astype(int)).tolist()]
 
 
+def _logistic(alpha: float) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(max_iter=500)
+    # Binder and Colab have a scikit-learn before 1.10, which takes the penalty's inverse.
+    return model.set_params(**{"alpha": alpha} if hasattr(model, "alpha") else {"C": 1 / alpha})
+
+
 def candidates(method: str, are_classes: bool, X: Floats, folds: Folds, seed: int) -> list[Any]:
-    from sklearn.linear_model import LogisticRegression, Ridge
+    from sklearn.linear_model import Ridge
 
     penalties = [10.0**power for power in range(-3, 4)]
     if method == "linear":
         return [Ridge(alpha) for alpha in penalties]
     if method == "logistic":
-        return [LogisticRegression(C=C, max_iter=500) for C in penalties[:-1]]
+        return [_logistic(alpha) for alpha in reversed(penalties[1:])]
     if method == "k-NN":
         return neighbour_rules(are_classes, folds, 16)
     if method == "Nadaraya-Watson":

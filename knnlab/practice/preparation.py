@@ -55,7 +55,7 @@ class Preparation:
         X, rules = self.standardised(self.training), neighbour_rules(are_classes, folds, 5)
 
         def error(weights: Floats) -> float:
-            return fold_errors(rules, X * weights, y, folds, ROWS_TO_WEIGH_ON).min()
+            return float(fold_errors(rules, X * weights, y, folds, ROWS_TO_WEIGH_ON).min())
 
         least = error(self.weights)
         for columns in sorted(categories, key=len, reverse=True)[:MOST_WEIGHED]:

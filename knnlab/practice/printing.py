@@ -13,7 +13,7 @@ from knnlab.practice.fitting import METHODS
 if TYPE_CHECKING:
     from knnlab.practice.report import Comparison
 
-SHOWN_PARAMETERS = ("k", "bandwidth", "lam", "min_leaf", "max_features", "alpha", "C")
+SHOWN_PARAMETERS = ("k", "bandwidth", "lam", "min_leaf", "max_features", "alpha")
 MOST_TABULATED, MOST_SHUFFLED, MOST_NAMED = 12, 150, 5
 CELL = "text-align:left;white-space:nowrap;padding:.25em 1.2em .25em .4em"
 
@@ -83,8 +83,10 @@ def _choice(result: "Comparison", method: str) -> str:
     if method not in METHODS:
         return "as given"
     model = result.models[method]
-    chosen = vars(model[-1] if hasattr(model, "steps") else model).items()
-    return ", ".join(f"{name} = {value}" for name, value in chosen if name in SHOWN_PARAMETERS)
+    chosen = vars(model[-1] if hasattr(model, "steps") else model)
+    if method == "logistic" and "alpha" not in chosen:  # scikit-learn before 1.10
+        chosen = {"alpha": 1 / chosen["C"]}
+    return ", ".join(f"{name} = {chosen[name]}" for name in chosen if name in SHOWN_PARAMETERS)
 
 
 def _verdict(result: "Comparison") -> str:

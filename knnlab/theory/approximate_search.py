@@ -37,10 +37,9 @@ def meeting_chance(angle: ArrayLike, bits: ArrayLike, tables: ArrayLike) -> Floa
 
 
 def neighbour_graph(X: Floats, k: int) -> list[list[int]]:
-    """Each row's links: to its k nearest rows, and to all that have it among theirs."""
+    """Each row's links: to its k nearest rows, ties included, and to all that have it as one."""
     distances = cdist(X, X) + np.diag(np.full(len(X), np.inf))
-    linked = np.zeros(distances.shape, bool)
-    np.put_along_axis(linked, distances.argpartition(k - 1)[:, :k], True, axis=1)
+    linked = distances <= np.partition(distances, k - 1)[:, [k - 1]]
     return [np.flatnonzero(row).tolist() for row in linked | linked.T]
 
 

@@ -45,7 +45,7 @@ def _with_imagined(values: Floats, clusters: Indices | None, imagined: list[int]
     if clusters is not None:
         clusters = np.r_[clusters, clusters.max() + 1 + np.arange(len(imagined))]
     pulls = _pulls(np.r_[values, imagined], clusters)
-    return Estimate(values.mean(), _standard_error(pulls, len(pulls) - len(imagined) - 1))
+    return Estimate(values.mean(axis=0), _standard_error(pulls, len(pulls) - len(imagined) - 1))
 
 
 def error_rate(mistakes: Floats, clusters: Indices | None = None) -> Estimate:

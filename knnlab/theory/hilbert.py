@@ -11,7 +11,7 @@ from knnlab.theory.regression import shrinkage
 
 def gaussian_gram(x: ArrayLike, other: ArrayLike, h: float) -> Floats:
     """The Gaussian kernel between points of the line: a row for each x."""
-    return gaussian(np.subtract.outer(x, other) / require("h", h, above=0))
+    return gaussian(np.subtract.outer(np.asarray(x), np.asarray(other)) / require("h", h, above=0))
 
 
 def length(alpha: Floats, G: Floats) -> Floats:

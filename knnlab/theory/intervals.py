@@ -17,7 +17,8 @@ Z = 1.96  # a normal variable is within so many deviations of its mean 95% of th
 def normal_coverage(margin: ArrayLike, bias: ArrayLike, deviation: ArrayLike) -> Floats:
     """The chance that a normal error, of that mean and deviation, is at most `margin` in size."""
     spread = require("deviation", deviation, above=0)
-    return ndtr(np.subtract(margin, bias) / spread) - ndtr(-np.add(margin, bias) / spread)
+    reach, shift = np.asarray(margin), np.asarray(bias)
+    return ndtr((reach - shift) / spread) - ndtr((-reach - shift) / spread)
 
 
 def conformal_coverage(n: ArrayLike, level: float) -> Floats:

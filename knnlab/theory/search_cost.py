@@ -23,7 +23,9 @@ class MedianTree:
         members, low, high = np.arange(m)[None], np.zeros((1, d)), np.ones((1, d))
         for level in range(depth):
             axis, half = level % d, members.shape[1] // 2
-            members = np.take_along_axis(members, X[members, axis].argsort(axis=1), axis=1)
+            # Stable, since the order of equal values would otherwise depend on the machine.
+            order = X[members, axis].argsort(axis=1, kind="stable")
+            members = np.take_along_axis(members, order, axis=1)
             median = X[members[:, half - 1 : half + 1], axis].mean(axis=1)
             members, low, high = members.reshape(-1, half), low.repeat(2, 0), high.repeat(2, 0)
             high[0::2, axis] = low[1::2, axis] = median

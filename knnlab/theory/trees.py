@@ -60,4 +60,4 @@ def variance_and_correlation(predictions: Floats) -> tuple[float, float]:
     shared = max(
         0, predictions.mean(axis=1).var(axis=0, ddof=1).mean() - own / predictions.shape[1]
     )
-    return shared + own, shared / (shared + own)
+    return float(shared + own), float(shared / (shared + own))

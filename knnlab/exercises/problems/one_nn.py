@@ -45,7 +45,7 @@ def _flipped(risk: Any, rho: float) -> Any:
 def _risk_of_51_voters(recorded: Callable[[Floats], Floats]) -> float:
     """The limit for large m. At m = 2,000 the risk is within 0.001 of it."""
     x = (np.arange(1000) + 0.5) / 1000
-    return error_probability(x, binom.sf(25, 51, recorded(x))).mean()
+    return float(error_probability(x, binom.sf(25, 51, recorded(x))).mean())
 
 
 EXERCISES: dict[str, Exercise] = {

@@ -61,12 +61,12 @@ def _random_feature_fits(D: int) -> Floats:
     def hat(G: Floats) -> Floats:
         return np.linalg.solve(G + 0.1 * np.eye(20), G)
 
-    def thousand_fits(rng: Generator) -> list[float]:
+    def thousand_fits(rng: Generator) -> Floats:
         angles = x[:, None] * rng.standard_normal((1000, 1, D))
         features = np.concatenate([np.cos(angles), np.sin(angles)], axis=2)
         hats = hat(features @ features.mT / D)
         gaps = (hats - hat(gaussian_gram(x, x, 1))) @ np.sin(x)
-        return [np.sqrt((gaps**2).mean(axis=1)).mean(), np.trace(hats, axis1=1, axis2=2).mean()]
+        return np.mean([np.sqrt((gaps**2).mean(axis=1)), np.trace(hats, axis1=1, axis2=2)], axis=1)
 
     return simulate(thousand_fits, runs=200 // D, seed=0).mean  # a larger D scatters less
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,7 +13,6 @@ from knnlab.explorers.engine.controls import Control, Slider
 from knnlab.explorers.engine.layout import WIDE
 from knnlab.explorers.engine.style import drawing
 
-Method = TypeVar("Method", bound=Callable[..., Any])
 Setting = Mapping[str, Any]
 SEEDS_KEPT = 2  # the reader's sample, and the next one
 
@@ -135,7 +134,7 @@ def places(ax: Axes, axis: int, values: Any) -> np.ndarray:
     return (ax.transData - ax.figure.transFigure).transform(points)[:, axis]
 
 
-def remembered(method: Method) -> Method:
+def remembered[Method: Callable[..., Any]](method: Method) -> Method:
     """Keep an explorer method's latest few results, apart for each sample."""
 
     @wraps(method)
