@@ -2,11 +2,12 @@
 
 import shutil
 import subprocess
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, Literal
 
 ROOT = Path(__file__).parent.parent
-VERSIONS = {"mathjax": "3.2.2", "minisearch": "7.2.0", "reveal.js": "5.2.1"}
+FONT = "@mathjax/mathjax-tex-font"
+VERSIONS = {"mathjax": "4.1.3", FONT: "4.1.3", "minisearch": "7.3.1", "reveal.js": "6.0.2"}
 
 
 def download(folder: Path) -> None:
@@ -17,19 +18,34 @@ def download(folder: Path) -> None:
     subprocess.run([shutil.which("npm") or "npm", "install", *options, *packages], check=True)
 
 
-def address(path: str, downloads: Path, pages: Path, needs: Sequence[str] = ()) -> str:
-    """The address of "package/file", relative to `pages` if it could be copied there.
+def address(package: str, file: str, downloads: Path, pages: Path, *needs: str) -> str:
+    """The address of a package's file, relative to `pages` if it could be copied there.
 
-    `needs` names the folders beside the file from which it loads more.
+    `needs` are patterns for the files that it loads. The copies are laid out as the CDN's are.
     """
-    package, name = path.split("/", 1)
-    source = downloads / "node_modules" / path
-    if not source.exists():
-        return f"https://cdn.jsdelivr.net/npm/{package}@{VERSIONS[package]}/{name}"
-    (pages / package).mkdir(exist_ok=True)
-    for licence in (downloads / "node_modules" / package).glob("LICENSE*"):
-        shutil.copy(licence, pages / package)
-    for folder in needs:
-        shutil.copytree(source.parent / folder, pages / package / folder, dirs_exist_ok=True)
-    shutil.copy(source, pages / package)
-    return f"{package}/{source.name}"
+    source, place = downloads / "node_modules" / package, f"{package}@{VERSIONS[package]}"
+    if not (source / file).exists():
+        return f"https://cdn.jsdelivr.net/npm/{place}/{file}"
+    for found in (path for pattern in (file, "LICENSE*", *needs) for path in source.glob(pattern)):
+        copy = pages / place / found.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(found, copy)
+    return f"{place}/{file}"
+
+
+def mathjax(
+    output: Literal["chtml", "svg"], downloads: Path, pages: Path, *extras: str
+) -> tuple[str, dict[str, Any]]:
+    """MathJax's address and its settings.
+
+    It is loaded in parts, since the menu and the speech of its bundles make each formula a stop
+    for the Tab key, and need a network.
+    """
+    parts = ["input/tex", f"output/{output}", *extras]
+    files = [f"{part}.js" for part in ("core", *parts, "input/tex/extensions/*")]
+    address(FONT, f"{output}.js", downloads, pages, f"{output}/woff2/*")
+    font = f"[mathjax]/../{FONT}@{VERSIONS[FONT]}"
+    return address("mathjax", "startup.js", downloads, pages, *files), {
+        "loader": {"load": parts},
+        "output": {"font": "mathjax-tex", "fontPath": font, "linebreaks": {"inline": False}},
+    }

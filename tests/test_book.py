@@ -1,5 +1,6 @@
 """The book: its pictures, its mathematics, its references and its bibliography."""
 
+import json
 import re
 import subprocess
 import unicodedata
@@ -10,7 +11,7 @@ from conftest import needs
 from lessons import PRINTED
 from pypdf import PdfReader
 
-from publishing import book, course
+from publishing import assets, book, course
 from publishing.book import bibliography, pictures
 from publishing.book.formulas import for_pandoc
 from publishing.frames import explorer_of
@@ -103,9 +104,15 @@ def test_typst_sets_every_formula_as_mathjax_does(tools, downloads, page, tmp_pa
         "typst compile --features html all.typ all.html",
     ):
         subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
-    page.add_script_tag(path=downloads / "node_modules/mathjax/es5/tex-svg-full.js")
+    script, settings = assets.mathjax("svg", downloads, tmp_path)
+    (tmp_path / "mathjax.html").write_text(
+        f'<script>MathJax = {json.dumps(settings)}</script><script src="{script}"></script>'
+    )
+    page.goto((tmp_path / "mathjax.html").as_uri())
     page.evaluate("MathJax.startup.promise")
-    by_mathjax = page.evaluate("all => all.map((tex) => MathJax.tex2mml(tex)).join('')", formulas)
+    by_mathjax = "".join(
+        page.evaluate("all => Promise.all(all.map((tex) => MathJax.tex2mmlPromise(tex)))", formulas)
+    )
 
     theirs, ours = (
         [structure(math) for math in BeautifulSoup(html, "html.parser").select("math")]

@@ -37,11 +37,6 @@ SETTINGS = {
     "extensions": ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode"],
     "myst_enable_extensions": ["dollarmath"],
     "myst_heading_anchors": 3,
-    # With a menu, every formula would be a stop for the Tab key.
-    "mathjax3_config": {
-        "options": {"enableMenu": False, "menuOptions": {"settings": {"inTabOrder": False}}},
-        "chtml": {"matchFontHeight": False, "scale": 1.06},
-    },
     "default_role": "literal",
     "autodoc_typehints": "none",
     "autodoc_member_order": "bysource",
@@ -80,7 +75,7 @@ def _gather(source: Path, downloads: Path, drawn: Path, offers: Offers) -> None:
         + _contents("Manual", [name.replace("README", "About <README>") for name in manual])
     )
     pages["search.md"] = search_page(
-        assets.address("minisearch/dist/umd/index.js", downloads, static)
+        assets.address("minisearch", "dist/umd/index.js", downloads, static)
     )
     for lesson in worded:
         pages[f"notebooks/{lesson.path.stem}.md"] = lesson_page(lesson, drawn, offers)
@@ -90,9 +85,9 @@ def _gather(source: Path, downloads: Path, drawn: Path, offers: Offers) -> None:
 
 def _run_sphinx(source: Path, folder: Path, downloads: Path) -> None:
     # MathJax's HTML output is half the weight of its SVG output.
-    needs = ["output/chtml/fonts/woff-v2", "input/tex/extensions"]
-    mathjax = assets.address("mathjax/es5/tex-chtml.js", downloads, source / "_static", needs)
-    settings = SETTINGS | {"mathjax_path": mathjax}
+    script, mathjax = assets.mathjax("chtml", downloads, source / "_static", "a11y/assistive-mml")
+    mathjax["chtml"] = {"matchFontHeight": False, "scale": 1.06}
+    settings = SETTINGS | {"mathjax_path": script, "mathjax4_config": mathjax}
     cache = source.with_name("cache")
     sphinx = Sphinx(source, None, folder, cache, "html", settings, None, warningiserror=True)
     sphinx.set_html_assets_policy("always")  # a preview can bring mathematics to any page

@@ -1,5 +1,6 @@
 """A reveal.js deck for each lesson and for each lecture, and a page that lists them."""
 
+import json
 import shutil
 from html import escape
 from pathlib import Path
@@ -14,12 +15,7 @@ from publishing.slides.cutting import Slide, cut
 from publishing.slides.markup import slide_html
 
 HERE = Path(__file__).parent
-BORROWED = (
-    "reveal.js/dist/reveal.css",
-    "reveal.js/dist/reveal.js",
-    "reveal.js/plugin/notes/notes.js",
-    "mathjax/es5/tex-svg-full.js",  # SVG, since the speaker's window has no fonts of ours
-)
+REVEAL = {"style": "dist/reveal.css", "reveal": "dist/reveal.js", "notes": "dist/plugin/notes.js"}
 
 
 def decks() -> dict[str, list[Slide]]:
@@ -40,7 +36,12 @@ def write_decks(folder: Path, downloads: Path, drawn: Path, address: str) -> Non
     for name in ("slides.js", "slides.css"):
         shutil.copy(HERE / "browser" / name, folder)
     (folder / "code.css").write_text(HtmlFormatter().get_style_defs(".highlight"))
-    style, reveal, notes, mathjax = (assets.address(path, downloads, folder) for path in BORROWED)
+    borrowed = {
+        name: assets.address("reveal.js", file, downloads, folder) for name, file in REVEAL.items()
+    }
+    # SVG, since the speaker's window has no fonts of ours.
+    script, settings = assets.mathjax("svg", downloads, folder)
+    borrowed |= {"mathjax": script, "mathjax_settings": json.dumps(settings)}
 
     def write(file: str, template: str, **parts: str) -> None:
         page = Template((HERE / "browser" / template).read_text(encoding="utf-8"))
@@ -50,7 +51,6 @@ def write_decks(folder: Path, downloads: Path, drawn: Path, address: str) -> Non
     for file, deck in decks().items():
         title = escape(deck[0].heading)
         slides = "\n".join(slide_html(slide, drawn, address) for slide in deck)
-        borrowed = {"style": style, "reveal": reveal, "notes": notes, "mathjax": mathjax}
         write(file, "deck.html", title=title, slides=slides, **borrowed)
         group = "lectures" if file.startswith("lecture") else "lessons"
         links[group] += f'<li><a href="{file}">{title}</a></li>'

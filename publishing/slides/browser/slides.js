@@ -38,9 +38,7 @@ function shrink(body) {
 }
 
 const loaded = new Promise((done) => addEventListener("load", done));
-window.MathJax = {
-  // The speaker's window would show the hidden copy of each formula, and a menu would take the focus.
-  options: { enableMenu: false, menuOptions: { settings: { inTabOrder: false, assistiveMml: false } } },
+Object.assign(MathJax, {
   svg: { scale: 0.92 },
   startup: {
     pageReady: async () => {
@@ -59,7 +57,7 @@ window.MathJax = {
         Reveal.on(type, () => document.querySelector(".present .veiled.visible")?.classList.remove("fragment"));
     },
   },
-};
+});
 
 const unveil = () => Reveal.getCurrentSlide().querySelector(".veiled:not(.visible)") && Reveal.nextFragment();
 
