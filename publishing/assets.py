@@ -8,6 +8,8 @@ from typing import Any, Literal
 ROOT = Path(__file__).parent.parent
 FONT = "@mathjax/mathjax-tex-font"
 VERSIONS = {"mathjax": "4.1.3", FONT: "4.1.3", "minisearch": "7.3.1", "reveal.js": "6.0.2"}
+# MathJax's own \big asks for a hair more than this font's bracket, and so gets that of \Big.
+BIG = r"{\left#1\Space{0em}{.85em}{0em}\right.\kern-.12em}"
 
 
 def download(folder: Path) -> None:
@@ -48,4 +50,5 @@ def mathjax(
     return address("mathjax", "startup.js", downloads, pages, *files), {
         "loader": {"load": parts},
         "output": {"font": "mathjax-tex", "fontPath": font, "linebreaks": {"inline": False}},
+        "tex": {"macros": {"big": [BIG, 1]}},
     }

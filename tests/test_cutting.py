@@ -97,6 +97,8 @@ def test_a_lectures_deck_follows_its_plan(plan):
     assert [slide.name for slide in deck if slide.kind == "explorer"] == moves
     assert [slide.text[0] for slide in deck if slide.kind == "ask"] == [r.ask for r in plan.rows]
     assert len(deck) < 80
+    stated = [slide.text[0] for slide in deck if slide.kind == "statement"]
+    assert set(prose.MENTION.findall(" ".join(stated))) <= {slide.name for slide in deck}
 
 
 def test_a_plan_gets_a_proof_only_if_it_asks_and_is_told_of_a_slide_that_is_not_there():

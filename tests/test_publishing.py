@@ -284,14 +284,16 @@ def test_a_number_is_read_as_it_was_meant_or_not_at_all(pages, page):
     visit(page, pages / "notebooks" / PAGES[7])
     meant = {
         0.46: [" .46 ", "4.6e-1", "46%", "0.46.", "0,46", "≈0.46", "0.46 ± 0.3", "0.46 +- 0.3"],
+        0.4: ["approx. 0.4", "0.4 ± 3e-3", "2(1/5)", "1.6(0.5)^2"],
         22026: ["22 026", "n = 22026", "[22026]"],
         0.25: ["¼", "2^-2", "1/(2·2)", "25 %"],
         5 * np.sqrt(5): ["5√5", "5sqrt(5)", "5 * np.sqrt(5)", "exp(1.5*ln(5))"],
         -60: ["−60°", "–60 degrees"],
         (1.125, -1.875): ["9/8, -15/8", "a=9/8; b=–15/8", "(1.125, -1.875)", "1.125 and -1.875"],
-        (0.26, 0.37): ["0.26 0.37", "[26%, 37%]"],
+        (0.26, 0.37): ["0.26 0.37", "[26%, 37%]", "26% 37%", "0.26, and 0.37", "0.26, 0.37,"],
         None: ["22,026", "1, 2", "alert(1)", "a half", "1/", "1)*(1", "1¼", "2²", "sqrt"],
     }
+    meant[None] += ["0.401 (0.003)", "0.401(3)", "0.401 (0.3%)"]  # an error bar, or a product?
     for value, spellings in meant.items():
         for typed in spellings:
             read = page.evaluate("([typed, n]) => numbersIn(typed, n)", [typed, np.size(value)])
@@ -431,6 +433,7 @@ def test_a_clicker_always_turns_the_page_and_one_key_reaches_the_slider(
         (by_key, ["PageDown", "PageUp"]),
         (slider.click, ["PageDown", "ArrowRight", "ArrowLeft"]),
         (reset, ["Space", "ArrowRight"]),
+        (lambda: page.keyboard.type("rg"), ["PageDown"]),  # it has no button for G
     ]:
         for key in clicks:
             explorer.evaluate(GO_TO_SLIDE)
@@ -469,6 +472,26 @@ def test_clicks_reveal_a_proof_a_picture_and_an_answer_and_the_notes_hold_the_pr
     expect(speaker.value.locator(".speaker-controls-notes")).to_contain_text(
         "two orange rectangles"
     )
+
+
+def test_a_click_in_the_speakers_window_unveils_the_projected_picture(pages, page):
+    visit(page, pages / "slides/lecture-1.html")
+    sheet = page.locator(".knnlab-sheet").first
+    sheet.evaluate(GO_TO_SLIDE)
+    with page.expect_popup() as speaker:
+        page.keyboard.press("s")
+    copy = speaker.value.frame_locator("#current-slide iframe")
+    expect(copy.locator(".ready .present .veiled")).to_be_visible()
+    expect(sheet).not_to_have_css("filter", "none")
+    speaker.value.keyboard.press("PageDown")
+    expect(sheet).to_have_css("filter", "none")
+
+
+def test_brackets_grow_from_plain_to_big_to_bigger(pages, page):
+    visit(page, pages / "slides/lecture-1.html")
+    height = "tex => MathJax.tex2svg(tex).firstChild.viewBox.baseVal.height / 1000"
+    heights = [page.evaluate(height, tex) for tex in ("(", r"\big(", r"\Big(")]
+    assert heights == pytest.approx([1, 1.2, 1.8], abs=0.01)  # in ems, as in TeX
 
 
 def test_the_site_lists_every_page_of_the_manual():

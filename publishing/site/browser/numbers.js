@@ -2,8 +2,9 @@
 const KNOWN = { sqrt: Math.sqrt, exp: Math.exp, log: Math.log, ln: Math.log, pi: Math.PI, e: Math.E };
 const SPELLINGS = [
   [/[−–]/g, "-"],
-  [/(±|\+\/?-)\s*[\d.]+%?/g, ""], // an error bar
-  [/np\.|[a-z]\w*\s*=|[≈~=°]|about|degrees|\.\s*$/g, ""],
+  [/(±|\+\/?-)\s*[\d.]+(e-?\d+|%)?/g, ""], // an error bar
+  [/\d\s*\([\d.e%-]+\)\.?\s*$/, "?"], // an error bar or a factor: it is left unread
+  [/np\.|[a-z]\w*\s*=|[≈~=°]|about|approx[a-z.]*|degrees|\.\s*$/g, ""],
   [/(?<![\d.] ?)[¼½¾⅓⅔]/g, (part) => `(${part.normalize("NFKD").replace("⁄", "/")})`],
   [/([\d.]+)\s*%/g, "($1/100)"],
   [/√([\d.]+)/g, "sqrt($1)"],
@@ -31,7 +32,7 @@ function entriesIn(text, size) {
     const isAmbiguous = /(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)/.test(text);
     return [text.replace(/(\d) (?=\d{3}\b)/g, "$1").replace(/(\d),(?=\d)/g, isAmbiguous ? "$&" : "$1.")];
   }
-  return text.replace(/^\((.*,.*)\)$/, "$1").split(/[,;]| and |(?<=\d) +(?=-?\.?\d)/);
+  return text.replace(/^\((.*,.*)\)$|,$/, "$1").split(/,? and |[,;]|(?<=[\d%]) +(?=-?\.?\d)/);
 }
 
 // Null unless it holds `size` numbers.

@@ -49,12 +49,16 @@ Object.assign(MathJax, {
       await Reveal.initialize({
         width: 1280, height: 720, margin: 0.02, center: false, display: "flex", controls: false,
         hash: true, slideNumber: "c/t", transition: "none", scrollActivationWidth: null,
+        jumpToSlide: false, // its box opens on G, and would swallow the clicker's keys
         plugins: [RevealNotes],
       });
       Reveal.on("slidechanged", () => document.activeElement.blur());
       // A picture that has been seen is not veiled again, so a click back turns the page too.
       for (const type of ["fragmentshown", "slidechanged"])
-        Reveal.on(type, () => document.querySelector(".present .veiled.visible")?.classList.remove("fragment"));
+        Reveal.on(type, () => {
+          const seen = document.querySelector(".present .veiled.visible");
+          setTimeout(() => seen?.classList.remove("fragment")); // once the other window has been told
+        });
     },
   },
 });
