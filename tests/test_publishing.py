@@ -100,12 +100,13 @@ VERDICTS = """(form, tries) => tries.map((answers) => {
 
 @pytest.fixture(scope="module")
 def drawn(tmp_path_factory):
-    """The coarsest grid: only the named settings."""
+    """The coarsest grid: the ends and the presets. test_grid.py sees to the named values."""
 
     def shortened(lesson, cells_of=frames.explorer_cells):
         cells = cells_of(lesson)
         for cell in cells:
             cell.source = cell.source.replace("four_methods.Contest().show()", SHORT_CONTEST)
+            cell.metadata.get("knnlab", {}).pop("named_values", None)
         return cells
 
     folder = tmp_path_factory.mktemp("frames")
