@@ -35,6 +35,8 @@ def test_an_explorer_moves_under_the_front_end_of_ipywidgets_7(python, page, tmp
         page.wait_for_function(
             "window.Jupyter?.notebook?.kernel?.info_reply.status && !!Jupyter.WidgetManager"
         )
+        # Until this has loaded, the page cannot find anywidget's script.
+        page.wait_for_function("requirejs.defined('nbextensions/anywidget/extension')")
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         explorer = page.locator(".knnlab-explorer")
         explorer.get_by_role("button", name="one more voter").click()
