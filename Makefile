@@ -19,7 +19,7 @@ test: export OPENBLAS_NUM_THREADS = 1
 test: $(VENV)/.for-test $(if $(ANY_CONDA),.venv-colab/.ready)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
-	"$(BIN)/mypy"
+	"$(BIN)/mypy" --num-workers 2
 	"$(BIN)/pytest" $(PYTEST_OPTIONS)
 
 outputs: $(VENV)/.for-test
